@@ -1,0 +1,109 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/sanitizer.h"
+
+enum { FIRST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
+
+typedef struct pir_arena_block {
+    struct pir_arena_block *next;
+    size_t capacity;
+    _Alignas(PIR_ALIGNMENT) unsigned char bytes[];
+} block;
+
+static bool add_block(pir_arena *arena, size_t capacity) {
+    capacity = pir_round_up(capacity, PIR_ALIGNMENT);
+    block *added = pir_alloc_aligned(sizeof *added + capacity);
+    if (!added) return false;
+    added->next = arena->blocks;
+    added->capacity = capacity;
+    PIR_POISON(added->bytes, capacity);
+    *arena = (pir_arena){added, 0};
+    return true;
+}
+
+static void *take(pir_arena *arena, size_t count, size_t size, size_t alignment) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4) return NULL;
+    size_t start = pir_round_up(arena->used, alignment), needed = bytes + PIR_RED_ZONE;
+    if (!arena->blocks || start + needed > arena->blocks->capacity) {
+        size_t step = arena->blocks ? 2 * arena->blocks->capacity : FIRST_BLOCK;
+        if (step > LARGEST_STEP) step = LARGEST_STEP;
+        if (!add_block(arena, needed > step ? needed : step)) return NULL;
+        start = 0;
+    }
+    arena->used = start + needed;
+    PIR_UNPOISON(arena->blocks->bytes + start, bytes);
+    return arena->blocks->bytes + start;
+}
+
+void *pir_arena_alloc(pir_arena *arena, size_t count, size_t size) {
+    void *items = take(arena, count, size, sizeof(int64_t));
+    return items ? memset(items, 0, count * size) : NULL;
+}
+
+void *pir_arena_alloc_data(pir_arena *arena, size_t count, size_t size) {
+    return take(arena, count, size, PIR_ALIGNMENT);
+}
+
+void *pir_arena_copy(pir_arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = take(arena, count, size, sizeof(int64_t));
+    if (copy && count && size) memcpy(copy, items, count * size);
+    return copy;
+}
+
+char *pir_arena_substring(pir_arena *arena, const char *text, size_t length) {
+    char *copy = pir_arena_alloc(arena, length + 1, 1);
+    if (copy && length) memcpy(copy, text, length);
+    return copy;
+}
+
+char *pir_arena_string(pir_arena *arena, const char *text) {
+    return pir_arena_substring(arena, text, strlen(text));
+}
+
+char *pir_arena_format(pir_arena *arena, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    char *text = length < 0 ? NULL : pir_arena_alloc(arena, (size_t)length + 1, 1);
+    if (!text) return NULL;
+    va_start(args, format);
+    vsnprintf(text, (size_t)length + 1, format, args);
+    va_end(args);
+    return text;
+}
+
+void *pir_arena_grow(pir_arena *arena, void *items, size_t count, size_t size) {
+    if (count & (count - 1)) return items; /* the capacity is the next power of two */
+    void *grown = pir_arena_alloc(arena, count ? 2 * count : 1, size);
+    if (grown && count) memcpy(grown, items, count * size);
+    return grown;
+}
+
+void pir_arena_reset(pir_arena *arena) {
+    if (!arena->blocks) return;
+    if (arena->blocks->next) {
+        size_t total = 0;
+        for (const block *b = arena->blocks; b; b = b->next) total += b->capacity;
+        pir_arena_free(arena);
+        add_block(arena, total); /* on failure the arena is empty, and the next request reports it */
+    } else {
+        PIR_POISON(arena->blocks->bytes, arena->used);
+        arena->used = 0;
+    }
+}
+
+void pir_arena_free(pir_arena *arena) {
+    for (block *b = arena->blocks, *next; b; b = next) {
+        next = b->next;
+        pir_free(b);
+    }
+    *arena = (pir_arena){0};
+}

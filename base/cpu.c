@@ -1,0 +1,39 @@
+#define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity */
+#include "base/cpu.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const isa_names[] = {"portable", "baseline", "avx2", "avx512"};
+
+const char *pir_isa_name(pir_isa isa) {
+    return isa_names[isa];
+}
+
+static pir_isa best_isa(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
+        return PIR_ISA_AVX512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return PIR_ISA_AVX2;
+#endif
+    return PIR_ISA_BASELINE;
+}
+
+pir_status pir_cpu_isa(pir_isa *isa, pir_error *err) {
+    *isa = best_isa();
+    const char *cap = getenv("PIROGUE_ISA");
+    if (!cap || !*cap) return PIR_OK;
+    for (size_t i = 0; i < PIR_COUNT(isa_names); i++) {
+        if (strcmp(cap, isa_names[i]) != 0) continue;
+        if (i < *isa) *isa = (pir_isa)i;
+        return PIR_OK;
+    }
+    return pir_fail(err, PIR_INVALID, "PIROGUE_ISA is \"%s\"; use portable, baseline, avx2 or avx512", cap);
+}
+
+size_t pir_cpu_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}

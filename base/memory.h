@@ -1,0 +1,32 @@
+/* The heap. Every allocation of the library passes through here, where tests can count or fail it. */
+#ifndef PIR_BASE_MEMORY_H
+#define PIR_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A cache line, and the widest vector. */
+#define PIR_ALIGNMENT 64
+
+/* Zeroed. NULL if memory runs out or the size overflows. */
+void *pir_alloc(size_t count, size_t size);
+/* Not zeroed, and aligned to PIR_ALIGNMENT. Zero bytes still give a pointer. */
+void *pir_alloc_aligned(size_t bytes);
+void pir_free(void *memory);
+
+static inline size_t pir_round_up(size_t value, size_t step) {
+    return (value + step - 1) / step * step;
+}
+
+/* Aligned memory that only grows. All zeros is an empty buffer. */
+typedef struct {
+    void *data;
+    size_t capacity;
+} pir_buffer;
+
+/* Makes room for `bytes`, keeping the first `kept`. False leaves the buffer empty if `kept` is 0, else as it
+ * was. */
+bool pir_buffer_reserve(pir_buffer *buffer, size_t bytes, size_t kept);
+void pir_buffer_free(pir_buffer *buffer);
+
+#endif

@@ -1,0 +1,16 @@
+#ifndef PIR_BASE_OPTIONS_H
+#define PIR_BASE_OPTIONS_H
+
+#include "pirogue/options.h"
+
+/* All zeros is the defaults. */
+struct pir_options {
+    char *params;
+    size_t threads;
+    bool as_written; /* no optimising passes and no tuned kernels */
+};
+
+/* `options`, or the defaults if it is NULL. */
+const pir_options *pir_options_or_defaults(const pir_options *options);
+
+#endif

@@ -1,0 +1,5 @@
+#include "pirogue/status.h"
+
+const char *pir_version(void) {
+    return PIR_VERSION;
+}

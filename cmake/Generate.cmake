@@ -1,0 +1,36 @@
+# The generator, and the C that it and protoc-c write into the build folder.
+pirogue_glob(base_sources base/*.c)
+add_library(pirogue_base OBJECT ${base_sources})
+target_link_libraries(pirogue_base PUBLIC pirogue_flags ${PTHREADPOOL} m)
+
+pirogue_glob(codegen_sources codegen/*.c)
+add_executable(pirogue-gen ${codegen_sources})
+target_link_libraries(pirogue-gen PRIVATE pirogue_base PkgConfig::yaml)
+
+set(simd_isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND simd_isas avx2 avx512)
+endif()
+list(JOIN simd_isas , isa_list)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(generated_sources ${generated}/ops.c ${generated}/kernels.c)
+pirogue_glob(op_files ops.yaml staging/*.ops.yaml)
+pirogue_glob(compat_files op_compat.yaml staging/*.compat.yaml)
+add_custom_command(
+  OUTPUT ${generated_sources} ${generated}/ops.h ${generated}/kernels.h
+  COMMAND pirogue-gen --library builtin --isa ${isa_list} -o ${generated} --ops ${op_files} --compat ${compat_files}
+  DEPENDS pirogue-gen ${op_files} ${compat_files}
+  COMMENT "Generating the op registry")
+
+pirogue_glob(schemas translator/*.proto)
+foreach(schema ${schemas})
+  cmake_path(GET schema STEM name)
+  add_custom_command(
+    OUTPUT ${generated}/${name}.pb-c.c ${generated}/${name}.pb-c.h
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${generated}
+    COMMAND ${PROTOC_C} --c_out=${generated} -I${PROJECT_SOURCE_DIR}/translator ${schema}
+    DEPENDS ${schema})
+  list(APPEND generated_sources ${generated}/${name}.pb-c.c)
+endforeach()
+add_custom_target(pirogue_generated DEPENDS ${generated_sources})

@@ -1,0 +1,40 @@
+/* Running programs. A model never changes, so threads may share it; a runner belongs to one thread. */
+#ifndef PIROGUE_MODEL_H
+#define PIROGUE_MODEL_H
+
+#include "pirogue/options.h"
+#include "pirogue/status.h"
+#include "pirogue/tensor.h"
+
+typedef struct pir_model pir_model;
+typedef struct pir_runner pir_runner;
+
+/* Loads a program as pir_program_load does, optimises it and packs its weights. */
+PIR_API pir_status pir_model_load(const char *path, const pir_options *options, pir_model **model,
+                                  pir_error *err);
+/* Accepts NULL. Free the model's runners first. */
+PIR_API void pir_model_free(pir_model *model);
+
+/* Inputs and outputs are in feed and fetch order. An index past the end gives NULL or PIR_UNDEFINED. */
+PIR_API size_t pir_model_input_count(const pir_model *model);
+PIR_API const char *pir_model_input_name(const pir_model *model, size_t index);
+PIR_API pir_dtype pir_model_input_dtype(const pir_model *model, size_t index);
+/* The declared dimensions, with -1 for a free one. The rank binds; any sizes that the ops accept will run. */
+PIR_API const int64_t *pir_model_input_dims(const pir_model *model, size_t index, int *rank);
+PIR_API size_t pir_model_output_count(const pir_model *model);
+PIR_API const char *pir_model_output_name(const pir_model *model, size_t index);
+
+PIR_API pir_status pir_runner_create(const pir_model *model, const pir_options *options, pir_runner **runner,
+                                     pir_error *err);
+/* Accepts NULL. */
+PIR_API void pir_runner_free(pir_runner *runner);
+
+/* Borrows `tensor` for every later run, until another takes its place. It is neither copied nor written. */
+PIR_API pir_status pir_runner_set_input(pir_runner *runner, const char *name, const pir_tensor *tensor,
+                                        pir_error *err);
+/* Runs the model once. Repeating a run allocates nothing. After a failure the runner is still usable. */
+PIR_API pir_status pir_runner_run(pir_runner *runner, pir_error *err);
+/* An output of the last run, valid until the next. NULL if that run failed or there is no such output. */
+PIR_API const pir_tensor *pir_runner_output(const pir_runner *runner, size_t index);
+
+#endif

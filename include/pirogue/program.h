@@ -1,0 +1,20 @@
+/* A Paddle program in PIR, with its weights if it has any. */
+#ifndef PIROGUE_PROGRAM_H
+#define PIROGUE_PROGRAM_H
+
+#include "pirogue/options.h"
+#include "pirogue/status.h"
+
+typedef struct pir_program pir_program;
+
+/* Reads, translates and verifies. `path` is a file, a prefix or a folder; its content tells the format. */
+PIR_API pir_status pir_program_load(const char *path, const pir_options *options, pir_program **program,
+                                    pir_error *err);
+/* Accepts NULL. */
+PIR_API void pir_program_free(pir_program *program);
+
+/* Gives the program's text form, to be released with pir_text_free. */
+PIR_API pir_status pir_program_to_text(const pir_program *program, char **text, pir_error *err);
+PIR_API void pir_text_free(char *text);
+
+#endif

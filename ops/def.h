@@ -1,0 +1,142 @@
+/* Op definitions: what pirogue-gen makes of ops.yaml and op_compat.yaml. */
+#ifndef PIR_OPS_DEF_H
+#define PIR_OPS_DEF_H
+
+#include "base/tensor.h"
+#include "ops/attr.h"
+
+/* A Tensor[] operand or result. */
+typedef struct {
+    pir_tensor *const *at;
+    size_t count;
+} pir_tensors;
+
+typedef enum {                   /* the field in the op's arguments */
+               PIR_PORT_TENSOR,  /* a pointer: NULL for an absent optional operand, never NULL for a result */
+               PIR_PORT_TENSORS, /* pir_tensors */
+               PIR_PORT_SCALAR,  /* a mutable Scalar: a pointer to a tensor of one element */
+               PIR_PORT_INT_ARRAY, /* a mutable IntArray: pir_tensors, whose elements end to end are the list
+                                    */
+} pir_port_kind;
+
+/* What a result's memory has to do with an operand's. The memory planner alone acts on it. */
+typedef enum {
+    PIR_STORAGE_OWN,
+    PIR_STORAGE_REUSES,  /* the kernel is still right if the two, being of one type, share memory */
+    PIR_STORAGE_UPDATES, /* the kernel finds the operand's content in the result, and changes it there */
+    PIR_STORAGE_ALIASES, /* the same bytes under another type: there is nothing to run */
+} pir_storage_kind;
+
+#define PIR_NO_PORT (-1)
+
+typedef struct {
+    const char *name, *legacy_name;
+    pir_port_kind kind;
+    size_t offset; /* in the op's arguments */
+    bool optional;
+    bool type_only;   /* `no_need_buffer`: its data is not read */
+    bool takes_array; /* `arrays`: it may be a tensor array */
+
+    /* Only for mutable attributes. */
+    pir_attr_kind constant_kind; /* what a constant is in a legacy program, by `data_type` */
+    pir_attr default_value, legacy_default;
+    const char *tensor_slot, *tensors_slot; /* `tensor_name` and `tensors_name`, or NULL */
+    bool legacy_takes_variables;            /* `support_tensor` */
+} pir_operand_def;
+
+typedef struct {
+    const char *name, *legacy_name;
+    pir_port_kind kind;
+    size_t offset;
+    bool optional; /* optional or intermediate: it may be null, and its data is NULL if nothing reads it */
+    pir_storage_kind storage;
+    int storage_operand;  /* or PIR_NO_PORT */
+    int in_place_operand; /* what the op's `_` form overwrites or views, by `inplace` and `view`; or
+                             PIR_NO_PORT */
+    int lod_operand;      /* whose LoD it has (of a list: the first tensor's); or PIR_NO_PORT */
+} pir_result_def;
+
+typedef struct {
+    const char *name, *legacy_name;
+    pir_attr_kind kind;
+    size_t offset;
+    pir_attr default_value; /* of kind PIR_ATTR_NONE if there is none */
+    pir_attr
+        legacy_default; /* when a legacy op lacks it: `defaults`, else `extra.attrs`, else default_value */
+} pir_attr_def;
+
+/* What an op does besides making its results. Such an op is never folded, merged or moved. */
+enum {
+    PIR_EFFECT_RANDOM = 1, /* may be dropped if its results are unused; the others may not */
+    PIR_EFFECT_WRITES = 2, /* state, an output of the model, a file; also pir::SideEffectTrait */
+    PIR_EFFECT_COMMUNICATES = 4,
+};
+
+/* How an op follows its operands when they are put channels-last. */
+typedef enum {
+    PIR_LAYOUT_FIXED,       /* it does not: they are put back */
+    PIR_LAYOUT_ELEMENTWISE, /* unchanged, with every Tensor operand permuted alike */
+    PIR_LAYOUT_DATA_FORMAT, /* its first operand and result are permuted, and `data_format` becomes NHWC */
+    PIR_LAYOUT_AXIS,        /* Tensor operands and results are permuted, and `axis` is renumbered */
+} pir_layout_kind;
+
+typedef struct {
+    const char *name;        /* with its dialect: "pd_op.conv2d" */
+    const char *legacy_name; /* NULL if no legacy op has its form */
+    bool has_in_place_form;  /* NAME_ exists too */
+    uint64_t signature;      /* a hash of everything that lays out the arguments */
+
+    const pir_operand_def *operands; /* Tensor arguments, then mutable attributes, as PIR orders them */
+    const pir_result_def *results;
+    const pir_attr_def *attrs;
+    size_t operand_count, result_count, attr_count;
+    size_t args_size;
+
+    size_t region_count;
+    bool variadic; /* its lists are spelt as separate operands and results, not as one vec */
+    unsigned effects;
+    pir_layout_kind layout;
+
+    /* Checks the operands and sets each result's type. NULL: the types that a program declares are trusted.
+     */
+    pir_status (*shape)(const void *args, pir_error *err);
+    /* Optional: fills in the known elements of a small first result, so that later shape rules see them. */
+    void (*values)(const void *args);
+
+    /* What a legacy op has besides, for writing one. */
+    pir_strings legacy_extra_outputs;
+    const pir_named_attr *legacy_extra_attrs;
+    size_t legacy_extra_attr_count;
+} pir_op_def;
+
+typedef struct {
+    const char *name;
+    const pir_op_def *def;
+} pir_legacy_name;
+
+/* The output of one run of pirogue-gen. Both tables are sorted by name, as strcmp orders them. */
+typedef struct {
+    const char *name;
+    const pir_op_def *const *ops;
+    size_t op_count;
+    const pir_legacy_name *legacy_names;
+    size_t legacy_name_count;
+} pir_op_library;
+
+/* The index of the operand, result or attribute of that name, or PIR_NO_PORT. */
+int pir_def_operand(const pir_op_def *def, const char *name);
+int pir_def_result(const pir_op_def *def, const char *name);
+int pir_def_attr(const pir_op_def *def, const char *name);
+
+/* The tensors at one port of `args`, whatever its kind: none for an absent operand. */
+pir_tensors pir_args_operand(const pir_op_def *def, const void *args, size_t index);
+pir_tensors pir_args_result(const pir_op_def *def, const void *args, size_t index);
+/* Points a port at `tensors`, whose array a list keeps. */
+void pir_args_bind(void *args, pir_port_kind kind, size_t offset, pir_tensors tensors);
+
+/* Runs the shape rule, with the checks that all ops share: that a mutable Scalar has one element, that a
+ * mutable IntArray holds integers, that arrays go only where they may, and that results are within the
+ * limits. Results start as the null type, and those with a `lod_operand` get its LoD. */
+pir_status pir_apply_shape_rule(const pir_op_def *def, const void *args, pir_error *err);
+
+#endif

@@ -1,0 +1,15 @@
+/* A model: an optimised program, lowered to a list of steps that each have their kernel. */
+#ifndef PIR_RUNTIME_MODEL_H
+#define PIR_RUNTIME_MODEL_H
+
+#include "dialect/ir.h"
+#include "pirogue/model.h"
+
+/* Takes over `program`, even on failure. */
+pir_status pir_model_create(pir_program *program, const pir_options *options, pir_model **model,
+                            pir_error *err);
+
+/* Why an op of a verified program cannot run, such as having no kernel for its dtype; PIR_OK if it can. */
+pir_status pir_op_check_runnable(const pir_op *op, pir_error *err);
+
+#endif

@@ -1,0 +1,28 @@
+# Each FOLDER/NAME_test.c is a test program. Every other C file in a folder is a helper that any of them may use.
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+pirogue_glob(programs */*_test.c)
+pirogue_glob(helpers *.c */*.c)
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+
+add_library(test_support STATIC ${helpers})
+target_link_libraries(test_support PUBLIC pirogue_internal PkgConfig::check PkgConfig::cmocka)
+target_compile_definitions(test_support PRIVATE
+  PIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PIR_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+
+foreach(program ${programs})
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${program})
+  string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1_\\2" name ${name})
+  add_executable(${name} ${program})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT PIROGUE_SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+endforeach()
+
+# What a folder's tests need besides.
+pirogue_glob(extras */tests.cmake)
+foreach(extra ${extras})
+  include(${extra})
+endforeach()

@@ -1,0 +1,29 @@
+/* Runs table rows on every kernel variant of an op that this processor has. */
+#ifndef PIR_TESTS_KERNELS_HARNESS_H
+#define PIR_TESTS_KERNELS_HARNESS_H
+
+#include "ops/def.h"
+#include "tests/support.h"
+
+/* A tensor is "2x2xf32 [0 7 0 7]", "f32 [3]" (0-D) or, with a LoD, "3x1xi64 [4 5 6] lod[0 1 3]". "2x3xf32
+ * random" has seeded content. Ports are in PIR's order, mutable attributes last, and separated by ";". A list
+ * is its tensors separated by "," and "-" is an absent operand, or a result that is not checked. Ports left
+ * off are "-". */
+typedef struct {
+    const char *name;
+    const pir_op_def *op;
+    const char *attrs; /* as in the text form: axis:-1,mode:"all",strides:[1,1] */
+    const char *in;
+    const char *want;  /* from outside our code: worked by hand, or by NumPy or Paddle */
+    const char *error; /* instead of `want`: a part of the message */
+} pir_op_case;
+
+/* Adds one test for each row. Besides the values, it checks guard bytes around each result, that operands are
+ * left alone, the op's `storage` promises, and that with dimensions, ranks or content unknown the shape rule
+ * still gives types that fit. */
+void add_op_cases(TCase *tests, const pir_op_case *cases, size_t count);
+
+/* Runs a row that has no `want` on every tuned kernel and compares each with the portable one. */
+void check_against_portable(const pir_op_case *row);
+
+#endif

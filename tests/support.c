@@ -1,0 +1,52 @@
+#include "tests/support.h"
+
+#include <stdio.h>
+
+#include "base/file.h"
+
+enum { EXIT_SKIPPED = 77, TIMEOUT_SECONDS = 300 };
+
+pir_error test_error;
+static pir_arena paths;
+
+static const char *join(const char *folder, const char *relative) {
+    const char *path = pir_arena_format(&paths, "%s/%s", folder, relative);
+    if (!path) abort();
+    return path;
+}
+
+const char *source_path(const char *relative) {
+    return join(PIR_SOURCE_DIR, relative);
+}
+
+const char *shared_path(const char *relative) {
+    const char *folder = getenv("PIROGUE_SHARED");
+    return join(folder ? folder : source_path("../shared"), relative);
+}
+
+const char *scratch_path(const char *relative) {
+    const char *folder = getenv("PIROGUE_SCRATCH");
+    if (!folder) folder = PIR_SCRATCH_DIR;
+    if (pir_folder_create(folder, NULL) != PIR_OK) abort();
+    return join(folder, relative);
+}
+
+void require_shared_folder(void) {
+    if (pir_path_kind_of(shared_path("corpus")) == PIR_PATH_FOLDER) return;
+    printf("skipped: the reference models are not in %s\n", shared_path(""));
+    exit(getenv("CI") ? EXIT_FAILURE : EXIT_SKIPPED);
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    Suite *suite = suite_create(argv[0]);
+    TCase *tests = tcase_create("all");
+    suite_add_tcase(suite, tests);
+    SRunner *runner = srunner_create(suite);
+    tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    add_tests(tests);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
