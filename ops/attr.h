@@ -37,25 +37,25 @@ typedef struct {
     ((pir_ints){(const int64_t[]){__VA_ARGS__}, PIR_COUNT(((const int64_t[]){__VA_ARGS__}))})
 #define PIR_CPU_PLACE ((pir_place){1, 0})
 
-typedef enum {                  /* YAML type       field          member of pir_attr */
-               PIR_ATTR_NONE,   /* Scalar          pir_attr       (in a signature: any bool, number or string)
-                                 */
-               PIR_ATTR_BOOL,   /* bool            bool           integer */
-               PIR_ATTR_I32,    /* int             int64_t        integer */
-               PIR_ATTR_I64,    /* int64_t         int64_t        integer */
-               PIR_ATTR_F32,    /* float           float          real */
-               PIR_ATTR_F64,    /* double          double         real */
-               PIR_ATTR_STRING, /* str             const char *   string */
-               PIR_ATTR_DTYPE,  /* DataType        pir_dtype      dtype */
-               PIR_ATTR_PLACE,  /* Place           pir_place      place */
-               PIR_ATTR_BOOLS,  /* bool[]          pir_ints       ints */
-               PIR_ATTR_I32S,   /* int[]           pir_ints       ints */
-               PIR_ATTR_I64S,   /* int64_t[]       pir_ints       ints */
-               PIR_ATTR_INT_ARRAY, /* IntArray        pir_ints       ints */
-               PIR_ATTR_F32S,      /* float[]         pir_reals      reals, each rounded to float */
-               PIR_ATTR_F64S,      /* double[]        pir_reals      reals */
-               PIR_ATTR_STRINGS,   /* str[]           pir_strings    strings */
-               PIR_ATTR_LIST,      /* Scalar[]        pir_attrs      list */
+/* Beside each kind: its YAML type, its field's C type, and the member of pir_attr that holds it. */
+typedef enum {
+    PIR_ATTR_NONE,      /* Scalar     pir_attr      any: a bool, number or string */
+    PIR_ATTR_BOOL,      /* bool       bool          integer */
+    PIR_ATTR_I32,       /* int        int64_t       integer */
+    PIR_ATTR_I64,       /* int64_t    int64_t       integer */
+    PIR_ATTR_F32,       /* float      float         real */
+    PIR_ATTR_F64,       /* double     double        real */
+    PIR_ATTR_STRING,    /* str        const char *  string */
+    PIR_ATTR_DTYPE,     /* DataType   pir_dtype     dtype */
+    PIR_ATTR_PLACE,     /* Place      pir_place     place */
+    PIR_ATTR_BOOLS,     /* bool[]     pir_ints      ints */
+    PIR_ATTR_I32S,      /* int[]      pir_ints      ints */
+    PIR_ATTR_I64S,      /* int64_t[]  pir_ints      ints */
+    PIR_ATTR_INT_ARRAY, /* IntArray   pir_ints      ints */
+    PIR_ATTR_F32S,      /* float[]    pir_reals     reals, each rounded to float */
+    PIR_ATTR_F64S,      /* double[]   pir_reals     reals */
+    PIR_ATTR_STRINGS,   /* str[]      pir_strings   strings */
+    PIR_ATTR_LIST,      /* Scalar[]   pir_attrs     list */
 } pir_attr_kind;
 
 struct pir_attr {

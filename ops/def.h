@@ -11,12 +11,13 @@ typedef struct {
     size_t count;
 } pir_tensors;
 
-typedef enum {                   /* the field in the op's arguments */
-               PIR_PORT_TENSOR,  /* a pointer: NULL for an absent optional operand, never NULL for a result */
-               PIR_PORT_TENSORS, /* pir_tensors */
-               PIR_PORT_SCALAR,  /* a mutable Scalar: a pointer to a tensor of one element */
-               PIR_PORT_INT_ARRAY, /* a mutable IntArray: pir_tensors, whose elements end to end are the list
-                                    */
+/* Beside each kind: its field in the op's arguments. */
+typedef enum {
+    PIR_PORT_TENSOR,    /* a pointer: NULL for an absent optional operand, never NULL for a result */
+    PIR_PORT_TENSORS,   /* pir_tensors */
+    PIR_PORT_SCALAR,    /* a mutable Scalar: a pointer to a tensor of one element */
+    PIR_PORT_INT_ARRAY, /* a mutable IntArray: pir_tensors, whose elements end to end are the list
+                         */
 } pir_port_kind;
 
 /* What a result's memory has to do with an operand's. The memory planner alone acts on it. */
