@@ -1,0 +1,65 @@
+#include "ops/matmul.h"
+
+static pir_type batch_of(const pir_tensor *operand) {
+    pir_type batch = operand->type;
+    if (batch.rank >= 0) batch.rank = batch.rank > 2 ? batch.rank - 2 : 0;
+    return batch;
+}
+
+pir_status pir_matmul_geometry(const pir_tensor *x, const pir_tensor *y, bool transpose_x, bool transpose_y,
+                               pir_matmul *product, pir_error *err) {
+    PIR_CHECK(pir_check_rank(x, "x", 1, PIR_MAX_RANK, err));
+    PIR_CHECK(pir_check_rank(y, "y", 1, PIR_MAX_RANK, err));
+    PIR_CHECK(pir_check_dtype(y, "y", x->type.dtype, err));
+    bool x_is_vector = x->type.rank == 1, y_is_vector = y->type.rank == 1;
+    transpose_x &= !x_is_vector;
+    transpose_y &= !y_is_vector;
+    int64_t x_k = pir_dim(x, transpose_x ? -2 : -1), y_k = pir_dim(y, transpose_y || y_is_vector ? -1 : -2);
+    PIR_REQUIRE(err, pir_dims_agree(x_k, y_k),
+                "cannot multiply %s%s by %s%s: %" PRId64 " columns meet %" PRId64 " rows",
+                PIR_DESCRIBE(&x->type), transpose_x ? " transposed" : "", PIR_DESCRIBE(&y->type),
+                transpose_y ? " transposed" : "", x_k, y_k);
+    *product = (pir_matmul){
+        .m = x_is_vector ? 1 : pir_dim(x, transpose_x ? -1 : -2),
+        .n = y_is_vector ? 1 : pir_dim(y, transpose_y ? -2 : -1),
+        .k = pir_dim_known(x_k, y_k),
+        .transpose_x = transpose_x,
+        .transpose_y = transpose_y,
+        .x_batch = batch_of(x),
+        .y_batch = batch_of(y),
+    };
+    PIR_TRY(err, pir_broadcast_types(&product->x_batch, &product->y_batch, &product->batch, err),
+            "batch dimensions");
+    pir_type *out = &product->out;
+    *out = product->batch;
+    if (out->rank >= 0 && !x_is_vector) out->dims[out->rank++] = product->m;
+    if (out->rank >= 0 && !y_is_vector) out->dims[out->rank++] = product->n;
+    return PIR_OK;
+}
+
+/* Which of an operand's matrices is broadcast to place `index` of the batch. */
+static size_t matrix_at(const pir_type *own, const pir_type *batch, size_t index) {
+    size_t matrix = 0, step = 1;
+    for (int back = 1; back <= own->rank; back++) {
+        size_t length = (size_t)batch->dims[batch->rank - back],
+               own_length = (size_t)own->dims[own->rank - back];
+        if (own_length > 1) matrix += index % length * step;
+        index /= length;
+        step *= own_length;
+    }
+    return matrix;
+}
+
+size_t pir_matmul_x_offset(const pir_matmul *product, size_t index) {
+    return matrix_at(&product->x_batch, &product->batch, index) * (size_t)(product->m * product->k);
+}
+
+size_t pir_matmul_y_offset(const pir_matmul *product, size_t index) {
+    return matrix_at(&product->y_batch, &product->batch, index) * (size_t)(product->k * product->n);
+}
+
+void pir_matmul_merge_rows(pir_matmul *product) {
+    if (product->transpose_x || pir_type_count(&product->y_batch) != 1) return;
+    product->m *= pir_type_count(&product->batch);
+    product->batch.rank = product->x_batch.rank = product->y_batch.rank = 0;
+}
