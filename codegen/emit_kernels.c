@@ -1,0 +1,82 @@
+/* kernels.h and kernels.c: the kernels' prototypes and their table. */
+#include <inttypes.h>
+
+#include "codegen/emit.h"
+
+static void emit_dtype_function(pir_text *out, const op *o) {
+    fields sources = o->kernels.dtype_sources;
+    pir_text_printf(out, "\nstatic pir_dtype dtype_of_%s(const void *args) {\n", o->name.text);
+    if (sources.count) pir_text_printf(out, "    const pir_%s_args *a = args;\n", o->name.text);
+    for (size_t i = 0; i < sources.count; i++) {
+        const char *name = sources.at[i]->c_name;
+        if (sources.at[i]->role == ROLE_ATTR)
+            pir_text_printf(out, "    if (a->%s != PIR_UNDEFINED) return a->%s;\n", name, name);
+        else if (same(field_type(sources.at[i]), "pir_tensors"))
+            pir_text_printf(out, "    if (a->%s.count) return a->%s.at[0]->type.dtype;\n", name, name);
+        else
+            pir_text_printf(out, "    if (a->%s) return a->%s->type.dtype;\n", name, name);
+    }
+    pir_text_printf(out, "    return %s;\n}\n", dtype_enumerator(o->arena, o->kernels.fixed_dtype));
+}
+
+/* Adds the kernel's thunks to the source, and its row to `table`. */
+static void emit_kernel(module *m, pir_text *table, const op *o, pir_dtype dtype, const char *isa,
+                        bool tuned) {
+    const kernel_set *k = &o->kernels;
+    const char *variant = FORMAT(o->arena, "%s_%s", dtype ? pir_dtype_short_name(dtype) : "any", isa);
+    const char *name = FORMAT(o->arena, "%s_%s", k->run.name.text, variant);
+    const char *ours = FORMAT(o->arena, "%s_%s", o->name.text, variant);
+    const function unshared = {k->run.name};
+
+    emit_thunk(m, o,
+               (thunk){FORMAT(o->arena, "run_%s", ours), FORMAT(o->arena, "pir_%s", name), "pir_status",
+                       &k->run, .takes_context = true, .takes_error = true});
+    pir_text_printf(table, "    {\"%s\", &pir_op_%s, %s, \"cpu\", PIR_ISA_%s, %s,\n", name, o->name.text,
+                    signature_of(o), upper_case(o->arena, isa), dtype_enumerator(o->arena, dtype));
+    pir_text_printf(table, "     .run = run_%s, .dtype_of = dtype_of_%s", ours, o->name.text);
+    if (tuned && k->has_supports) {
+        emit_thunk(m, o,
+                   (thunk){FORMAT(o->arena, "supports_%s", ours), FORMAT(o->arena, "pir_%s_supports", name),
+                           "bool", &unshared});
+        pir_text_printf(table, ",\n     .supports = supports_%s", ours);
+    }
+    if (tuned && k->has_prepare) {
+        emit_thunk(m, o,
+                   (thunk){FORMAT(o->arena, "prepare_%s", ours), FORMAT(o->arena, "pir_%s_prepare", name),
+                           "pir_status", &unshared, .takes_arena = true, .takes_error = true});
+        pir_text_printf(table, ",\n     .prepare = prepare_%s, .packed_operands = 0x%" PRIx64 "U", ours,
+                        k->packed_operands);
+    }
+    pir_text_put(table, "},\n");
+}
+
+static size_t emit_kernels_of(module *m, pir_text *table, const op *o) {
+    const kernel_set *k = &o->kernels;
+    strings isas = m->lib->request->isas;
+    size_t count = k->tuned.count * isas.count + k->portable.count;
+    if (!count) return 0;
+    pir_text_printf(&m->source, "\n/* ---- %s ---- */\n", o->full_name);
+    emit_dtype_function(&m->source, o);
+    for (size_t isa = isas.count; isa > 0; isa--)
+        for (size_t i = 0; i < k->tuned.count; i++)
+            emit_kernel(m, table, o, k->tuned.at[i], isas.at[isa - 1], true);
+    for (size_t i = 0; i < k->portable.count; i++)
+        emit_kernel(m, table, o, k->portable.at[i], "portable", false);
+    return count;
+}
+
+void emit_kernels(module *m) {
+    const char *name = m->lib->request->name;
+    begin_module(m, "kernels", "#include \"kernels/kernel.h\"\n#include \"ops.h\"\n\n");
+    pir_text table = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < m->lib->ops.count; i++) count += emit_kernels_of(m, &table, m->lib->ops.at[i]);
+    m->source.failed |= table.failed;
+    pir_text_printf(
+        &m->source,
+        "\n/* ---- The library ---- */\n\nstatic const pir_kernel kernels[] = {\n%s    {0},\n};\n",
+        pir_text_string(&table));
+    pir_text_release(&table);
+    pir_text_printf(&m->source, "\nconst pir_kernel_library pir_%s_kernels = {kernels, %zu};\n", name, count);
+    pir_text_printf(&m->header, "\nextern const pir_kernel_library pir_%s_kernels;\n\n#endif\n", name);
+}
