@@ -1,0 +1,143 @@
+#include "ops/rnn.h"
+
+#include "ops/sequence.h"
+
+static const char *const cell_names[] = {"LSTM", "GRU", "RNN_TANH", "RNN_RELU"};
+
+static size_t cell_position(const char *mode) {
+    return pir_name_position(mode, cell_names, PIR_COUNT(cell_names));
+}
+
+pir_rnn_geometry pir_rnn_geometry_of(const pir_rnn_args *a) {
+    pir_rnn_cell cell = (pir_rnn_cell)cell_position(a->mode);
+    return (pir_rnn_geometry){.cell = cell,
+                              .gates = cell == PIR_RNN_LSTM  ? 4
+                                       : cell == PIR_RNN_GRU ? 3
+                                                             : 1,
+                              .hidden = (size_t)a->hidden_size,
+                              .layers = (size_t)a->num_layers,
+                              .directions = a->is_bidirec ? 2 : 1};
+}
+
+/* The list has every pair of matrices, and then every pair of biases. */
+pir_rnn_weights pir_rnn_weights_of(const pir_rnn_args *a, size_t layer, size_t direction) {
+    pir_tensor *const *matrices = a->weight_list.at + 2 * (layer * (a->is_bidirec ? 2 : 1) + direction);
+    pir_tensor *const *biases = matrices + a->weight_list.count / 2;
+    return (pir_rnn_weights){matrices[0], matrices[1], biases[0], biases[1]};
+}
+
+pir_status pir_rnn_lengths(const pir_rnn_args *a, size_t *lengths, pir_error *err) {
+    int64_t steps = pir_dim(a->x, 0);
+    for (size_t i = 0; i < (size_t)pir_dim(a->x, 1); i++) {
+        lengths[i] = (size_t)steps;
+        if (a->sequence_length) PIR_CHECK(pir_length_at(a->sequence_length, i, steps, &lengths[i], err));
+    }
+    return PIR_OK;
+}
+
+static pir_status check_bias(const pir_tensor *bias, const char *name, pir_dtype dtype, int64_t count,
+                             pir_error *err) {
+    PIR_CHECK(pir_check_dtype(bias, name, dtype, err));
+    return pir_check_count(bias, name, count, err);
+}
+
+static pir_status check_layer(const pir_rnn_args *a, size_t layer, size_t direction, pir_error *err) {
+    pir_rnn_geometry g = pir_rnn_geometry_of(a);
+    pir_rnn_weights weights = pir_rnn_weights_of(a, layer, direction);
+    pir_dtype dtype = a->x->type.dtype;
+    int64_t rows = (int64_t)(g.gates * g.hidden);
+    int64_t input = layer ? (int64_t)(g.directions * g.hidden) : pir_dim(a->x, 2);
+    PIR_CHECK(pir_check_matrix(weights.input, "the input's weight", dtype, rows, input, err));
+    PIR_CHECK(pir_check_matrix(weights.state, "the state's weight", dtype, rows, a->hidden_size, err));
+    PIR_CHECK(check_bias(weights.input_bias, "the input's bias", dtype, rows, err));
+    return check_bias(weights.state_bias, "the state's bias", dtype, rows, err);
+}
+
+static pir_status check_rnn_attributes(const pir_rnn_args *a, pir_error *err) {
+    PIR_REQUIRE(err, cell_position(a->mode) < PIR_COUNT(cell_names),
+                "mode is \"%s\", not LSTM, GRU, RNN_TANH or RNN_RELU", a->mode);
+    PIR_REQUIRE(err, a->hidden_size > 0 && a->num_layers > 0, "hidden_size and num_layers must be positive");
+    PIR_REQUIRE(err, a->dropout_prob >= 0 && a->dropout_prob <= 1, "dropout_prob is outside [0, 1]");
+    pir_rnn_geometry g = pir_rnn_geometry_of(a);
+    size_t weights = 4 * g.layers * g.directions, states = g.cell == PIR_RNN_LSTM ? 2 : 1;
+    PIR_REQUIRE(err, a->weight_list.count == weights, "weight_list has %zu tensors, but the layers need %zu",
+                a->weight_list.count, weights);
+    PIR_REQUIRE(err, a->pre_state.count == states && a->state.count == states,
+                "pre_state and state must each have %zu tensors in mode %s", states, a->mode);
+    return PIR_OK;
+}
+
+pir_status pir_rnn_shape(const pir_rnn_args *a, pir_error *err) {
+    PIR_CHECK(check_rnn_attributes(a, err));
+    PIR_CHECK(pir_check_rank(a->x, "x", 3, 3, err));
+    pir_rnn_geometry g = pir_rnn_geometry_of(a);
+    pir_dtype dtype = a->x->type.dtype;
+    int64_t batch = pir_dim(a->x, 1);
+    for (size_t layer = 0; layer < g.layers; layer++)
+        for (size_t direction = 0; direction < g.directions; direction++)
+            PIR_TRY(err, check_layer(a, layer, direction, err), "layer %zu", layer);
+    for (size_t i = 0; i < a->state.count; i++) {
+        a->state.at[i]->type = PIR_TYPE(dtype, (int64_t)(g.layers * g.directions), batch, a->hidden_size);
+        PIR_CHECK(pir_check_type(a->pre_state.at[i], "pre_state", &a->state.at[i]->type, err));
+    }
+    PIR_CHECK(pir_check_indices(a->sequence_length, "sequence_length", err));
+    PIR_CHECK(pir_check_count(a->sequence_length, "sequence_length", batch, err));
+    a->out->type = PIR_TYPE(dtype, pir_dim(a->x, 0), batch, (int64_t)(g.directions * g.hidden));
+    a->dropout_state_out->type = a->dropout_state_in->type;
+    a->reserve->type = PIR_TYPE(PIR_U8, 0); /* Paddle's private notes for its gradient kernel */
+    return PIR_OK;
+}
+
+pir_gate_function pir_gate_function_named(const char *name) {
+    static const char *const names[] = {"identity", "sigmoid", "tanh", "relu"};
+    return *name ? (pir_gate_function)pir_name_position(name, names, PIR_COUNT(names)) : PIR_GATE_IDENTITY;
+}
+
+static pir_status check_gate_function(const char *name, pir_error *err) {
+    PIR_REQUIRE(err, pir_gate_function_named(name) != PIR_GATE_UNKNOWN,
+                "the activation \"%s\" is not sigmoid, tanh, relu or identity", name);
+    return PIR_OK;
+}
+
+/* An input that is already projected is [rows, gates * size], and its weight is [size, gates * size]. This
+ * gives the type of the state after each row. */
+static pir_status projected_state(const pir_tensor *input, const pir_tensor *weight, int64_t gates,
+                                  pir_type *state, pir_error *err) {
+    pir_dtype dtype = input->type.dtype;
+    PIR_CHECK(pir_check_rank(input, "input", 2, 2, err));
+    PIR_CHECK(pir_check_rank(weight, "weight", 2, 2, err));
+    int64_t size = pir_dim(weight, 0), width = pir_dim_mul(size, gates);
+    PIR_CHECK(pir_check_matrix(weight, "weight", dtype, size, width, err));
+    PIR_CHECK(pir_check_matrix(input, "input", dtype, PIR_UNKNOWN, width, err));
+    *state = PIR_TYPE(dtype, pir_dim(input, 0), size);
+    return PIR_OK;
+}
+
+pir_status pir_lstm_shape(const pir_lstm_args *a, pir_error *err) {
+    PIR_CHECK(check_gate_function(a->gate_activation, err));
+    PIR_CHECK(check_gate_function(a->cell_activation, err));
+    PIR_CHECK(check_gate_function(a->candidate_activation, err));
+    PIR_REQUIRE(err, !a->h0 == !a->c0, "h0 and c0 must be given together");
+    pir_type state;
+    PIR_CHECK(projected_state(a->input, a->weight, 4, &state, err));
+    int64_t size = state.dims[1], sequences = pir_sequence_count(a->input);
+    PIR_CHECK(check_bias(a->bias, "bias", state.dtype, pir_dim_mul(size, a->use_peepholes ? 7 : 4), err));
+    PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, sequences, size, err));
+    PIR_CHECK(pir_check_matrix(a->c0, "c0", state.dtype, sequences, size, err));
+    a->hidden->type = a->cell->type = a->batch_cell_pre_act->type = state;
+    a->batch_gate->type = a->input->type;
+    return PIR_OK;
+}
+
+pir_status pir_gru_shape(const pir_gru_args *a, pir_error *err) {
+    PIR_CHECK(check_gate_function(a->activation, err));
+    PIR_CHECK(check_gate_function(a->gate_activation, err));
+    pir_type state;
+    PIR_CHECK(projected_state(a->input, a->weight, 3, &state, err));
+    int64_t size = state.dims[1];
+    PIR_CHECK(check_bias(a->bias, "bias", state.dtype, pir_dim_mul(size, 3), err));
+    PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, pir_sequence_count(a->input), size, err));
+    a->hidden->type = a->batch_hidden->type = a->batch_reset_hidden_prev->type = state;
+    a->batch_gate->type = a->input->type;
+    return PIR_OK;
+}
