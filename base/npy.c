@@ -1,0 +1,244 @@
+/* NumPy's .npy files: a magic string, a Python dictionary that describes the array, then its elements. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/tensor.h"
+#include "base/text.h"
+
+#define MAGIC "\x93NUMPY"
+#define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
+
+enum { MAGIC_SIZE = sizeof MAGIC - 1, MAX_HEADER_SIZE = UINT16_MAX, HEADER_ALIGNMENT = 64 };
+
+/* NumPy lacks bfloat16, so its bits are saved as uint16, as Paddle does. */
+static const char *const type_codes[PIR_DTYPE_COUNT] = {
+    [PIR_BOOL] = "b1", [PIR_I8] = "i1",  [PIR_U8] = "u1",  [PIR_I16] = "i2", [PIR_U16] = "u2",
+    [PIR_I32] = "i4",  [PIR_U32] = "u4", [PIR_I64] = "i8", [PIR_U64] = "u8", [PIR_F16] = "f2",
+    [PIR_BF16] = "u2", [PIR_F32] = "f4", [PIR_F64] = "f8", [PIR_C64] = "c8", [PIR_C128] = "c16",
+};
+
+typedef struct {
+    pir_type type;
+    bool swapped, fortran_order;
+} layout;
+
+/* ---- The header ---- */
+
+static void skip_spaces(const char **at) {
+    while (isspace((unsigned char)**at)) ++*at;
+}
+
+static bool take(const char **at, const char *token) {
+    skip_spaces(at);
+    if (strncmp(*at, token, strlen(token)) != 0) return false;
+    *at += strlen(token);
+    return true;
+}
+
+/* A string too long for `text` is cut short. */
+static bool take_string(const char **at, char *text, size_t room) {
+    if (!take(at, "'") && !take(at, "\"")) return false;
+    const char *end = strchr(*at, (*at)[-1]);
+    if (!end) return false;
+    snprintf(text, room, "%.*s", (int)(end - *at), *at);
+    *at = end + 1;
+    return true;
+}
+
+static pir_status damaged(pir_error *err) {
+    return pir_fail(err, PIR_INVALID, "its header is damaged; save it again with numpy.save");
+}
+
+static pir_status parse_dtype(const char **at, layout *l, pir_error *err) {
+    static const char advice[] = "convert it with astype, as in x.astype('float32'), and save it again";
+    if (take(at, "[")) return pir_fail(err, PIR_UNSUPPORTED, "it holds records with fields; save one field");
+    char descr[24];
+    if (!take_string(at, descr, sizeof descr) || !descr[0]) return damaged(err);
+    const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
+    l->swapped = (descr[0] == '<' || descr[0] == '>') && descr[0] != NATIVE_ORDER;
+    for (int dtype = PIR_BOOL; dtype < PIR_DTYPE_COUNT; dtype++) {
+        l->type.dtype = (pir_dtype)dtype;
+        if (strcmp(code, type_codes[dtype]) == 0) return PIR_OK;
+    }
+    if (*code == 'O') return pir_fail(err, PIR_UNSUPPORTED, "it holds pickled Python objects; %s", advice);
+    return pir_fail(err, PIR_UNSUPPORTED, "its dtype '%s' is not supported; %s", descr, advice);
+}
+
+static pir_status parse_shape(const char **at, pir_type *type, pir_error *err) {
+    if (!take(at, "(")) return damaged(err);
+    for (type->rank = 0; !take(at, ")"); take(at, ",")) {
+        if (!isdigit((unsigned char)**at)) return damaged(err);
+        PIR_REQUIRE(err, type->rank < PIR_MAX_RANK, "it has more dimensions than the limit of %d",
+                    PIR_MAX_RANK);
+        type->dims[type->rank++] = strtoll(*at, (char **)at, 10);
+        take(at, "L"); /* Python 2's long */
+    }
+    return PIR_OK;
+}
+
+static pir_status parse_entry(const char **at, layout *l, pir_error *err) {
+    char key[16];
+    if (!take_string(at, key, sizeof key) || !take(at, ":")) return damaged(err);
+    if (strcmp(key, "descr") == 0) return parse_dtype(at, l, err);
+    if (strcmp(key, "shape") == 0) return parse_shape(at, &l->type, err);
+    if (strcmp(key, "fortran_order") != 0) return damaged(err);
+    l->fortran_order = take(at, "True");
+    return l->fortran_order || take(at, "False") ? PIR_OK : damaged(err);
+}
+
+static pir_status parse_header(const char *at, layout *l, pir_error *err) {
+    *l = (layout){.type.rank = PIR_UNKNOWN};
+    if (!take(&at, "{")) return damaged(err);
+    for (; !take(&at, "}"); take(&at, ",")) PIR_CHECK(parse_entry(&at, l, err));
+    if (l->type.dtype == PIR_UNDEFINED || l->type.rank == PIR_UNKNOWN) return damaged(err);
+    return pir_type_check(&l->type, err);
+}
+
+static pir_status read_magic(pir_reader *file, pir_error *err) {
+    PIR_REQUIRE(err, file->left, "%s is empty", file->path);
+    char start[MAGIC_SIZE + 1] = "";
+    size_t size = file->left < MAGIC_SIZE ? (size_t)file->left : MAGIC_SIZE;
+    PIR_CHECK(pir_reader_read(file, start, size, err));
+    if (memcmp(start, MAGIC, size) == 0) return PIR_OK;
+    const char *is = strncmp(start, "PK", 2) == 0 ? "an .npz or zip archive, not an .npy file"
+                     : start[0] == '\x80'         ? "a Python pickle, not an .npy file"
+                                                  : "not an .npy file";
+    return pir_fail(err, PIR_INVALID, "%s is %s; save one array with numpy.save", file->path, is);
+}
+
+static pir_status read_header_size(pir_reader *file, size_t *size, pir_error *err) {
+    uint8_t version[2], bytes[4] = {0};
+    PIR_CHECK(pir_reader_read(file, version, sizeof version, err));
+    if (version[0] < 1 || version[0] > 3)
+        return pir_fail(err, PIR_UNSUPPORTED, "%s is of .npy version %d.%d; versions 1 to 3 are supported",
+                        file->path, version[0], version[1]);
+    PIR_CHECK(pir_reader_read(file, bytes, version[0] == 1 ? 2 : 4, err));
+    *size = bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
+    PIR_TRY(err, *size <= MAX_HEADER_SIZE ? PIR_OK : damaged(err), "%s", file->path);
+    return PIR_OK;
+}
+
+static pir_status read_header(pir_reader *file, layout *l, pir_error *err) {
+    size_t size;
+    PIR_CHECK(read_magic(file, err));
+    PIR_CHECK(read_header_size(file, &size, err));
+    char *header = pir_alloc(size + 1, 1);
+    if (!header) return pir_out_of_memory(err);
+    pir_status status = pir_reader_read(file, header, size, err);
+    if (status == PIR_OK && (status = parse_header(header, l, err)) != PIR_OK)
+        pir_error_prepend(err, "%s", file->path);
+    pir_free(header);
+    return status;
+}
+
+/* ---- The elements ---- */
+
+static void swap_bytes(pir_tensor *tensor) {
+    pir_dtype dtype = tensor->type.dtype;
+    size_t width = pir_dtype_size(dtype) / (dtype == PIR_C64 || dtype == PIR_C128 ? 2 : 1);
+    for (char *number = tensor->data, *end = number + pir_bytes(tensor); number < end; number += width)
+        for (size_t i = 0; i < width / 2; i++) {
+            char low = number[i];
+            number[i] = number[width - 1 - i];
+            number[width - 1 - i] = low;
+        }
+}
+
+/* Kernels count on a bool being 0 or 1, which NumPy does not. */
+static void tidy_bools(pir_tensor *tensor) {
+    uint8_t *bools = tensor->data;
+    for (size_t i = 0, count = pir_count(tensor); i < count; i++) bools[i] = bools[i] != 0;
+}
+
+static void from_column_major(const char *columns, pir_tensor *tensor) {
+    const pir_type *type = &tensor->type;
+    size_t size = pir_dtype_size(type->dtype);
+    for (size_t i = 0, count = pir_count(tensor); i < count; i++) {
+        size_t rest = i, place = 0;
+        for (int axis = 0; axis < type->rank; axis++) {
+            size_t length = (size_t)type->dims[axis];
+            place = place * length + rest % length;
+            rest /= length;
+        }
+        memcpy((char *)tensor->data + place * size, columns + i * size, size);
+    }
+}
+
+static pir_status read_column_major(pir_reader *file, pir_tensor *tensor, pir_error *err) {
+    char *columns = pir_alloc_aligned(pir_bytes(tensor));
+    if (!columns) return pir_out_of_memory(err);
+    pir_status status = pir_reader_read(file, columns, pir_bytes(tensor), err);
+    if (status == PIR_OK) from_column_major(columns, tensor);
+    pir_free(columns);
+    return status;
+}
+
+static pir_status read_array(pir_reader *file, pir_tensor **tensor, pir_error *err) {
+    layout l;
+    PIR_CHECK(read_header(file, &l, err));
+    uint64_t bytes = (uint64_t)pir_type_count(&l.type) * pir_dtype_size(l.type.dtype);
+    PIR_REQUIRE(err, bytes <= file->left,
+                "%s is truncated: %s takes %" PRIu64 " bytes, but it has %" PRIu64 "; copy or save it again",
+                file->path, PIR_DESCRIBE(&l.type), bytes, file->left);
+    PIR_TRY(err, pir_tensor_allocate(&l.type, tensor, err), "%s", file->path);
+    PIR_CHECK(l.fortran_order ? read_column_major(file, *tensor, err)
+                              : pir_reader_read(file, (*tensor)->data, (size_t)bytes, err));
+    if (l.swapped) swap_bytes(*tensor);
+    if (l.type.dtype == PIR_BOOL) tidy_bools(*tensor);
+    return PIR_OK;
+}
+
+pir_status pir_tensor_load_npy(const char *path, pir_tensor **tensor, pir_error *err) {
+    *tensor = NULL;
+    pir_reader file;
+    PIR_CHECK(pir_reader_open(&file, path, err));
+    pir_status status = read_array(&file, tensor, err);
+    pir_reader_close(&file);
+    if (status != PIR_OK) {
+        pir_tensor_free(*tensor);
+        *tensor = NULL;
+    }
+    return status;
+}
+
+/* ---- Writing ---- */
+
+enum { PREAMBLE_SIZE = MAGIC_SIZE + 4 }; /* with the version, and the size of the header */
+
+static void describe(pir_text *header, const pir_type *type) {
+    pir_text_printf(header, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+                    pir_dtype_size(type->dtype) == 1 ? '|' : NATIVE_ORDER, type_codes[type->dtype]);
+    for (int i = 0; i < type->rank; i++) pir_text_printf(header, "%s%" PRId64, i ? ", " : "", type->dims[i]);
+    pir_text_put(header, type->rank == 1 ? ",), }" : "), }");
+    size_t used = PREAMBLE_SIZE + header->length + 1;
+    pir_text_printf(header, "%*s\n", (int)(pir_round_up(used, HEADER_ALIGNMENT) - used), "");
+}
+
+static pir_status write_array(const pir_tensor *tensor, const pir_text *header, const char *path,
+                              pir_error *err) {
+    PIR_CHECK(pir_text_status(header, err));
+    pir_writer file;
+    PIR_CHECK(pir_writer_open(&file, path, err));
+    const uint8_t version_and_size[] = {1, 0, (uint8_t)header->length, (uint8_t)(header->length >> 8)};
+    pir_writer_write(&file, MAGIC, MAGIC_SIZE);
+    pir_writer_write(&file, version_and_size, sizeof version_and_size);
+    pir_writer_write(&file, pir_text_string(header), header->length);
+    pir_writer_write(&file, tensor->data, pir_bytes(tensor));
+    pir_status status = pir_writer_commit(&file, err);
+    pir_writer_close(&file);
+    return status;
+}
+
+pir_status pir_tensor_save_npy(const pir_tensor *tensor, const char *path, pir_error *err) {
+    PIR_REQUIRE(err, pir_dtype_size(tensor->type.dtype) && !tensor->type.is_array,
+                "cannot write %s: an .npy file holds one tensor, and this is %s", path,
+                PIR_DESCRIBE(&tensor->type));
+    pir_text header = {0};
+    describe(&header, &tensor->type);
+    pir_status status = write_array(tensor, &header, path, err);
+    pir_text_release(&header);
+    return status;
+}
