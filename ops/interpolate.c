@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "generated/ops.h"
+
 static pir_status read_method(const char *name, int spatial, pir_resize_method *method, pir_error *err) {
     static const struct {
         const char *name;
@@ -138,4 +140,34 @@ pir_resize_taps pir_resize_taps_at(const pir_resize *resize, int axis, int64_t o
     }
     for (int i = 0; i < taps.count; i++) taps.at[i] = first + i < 0 ? 0 : first + i > last ? last : first + i;
     return taps;
+}
+
+static pir_status resize_shape(const pir_resize_request *request, pir_tensor *output, pir_error *err) {
+    pir_resize resize;
+    pir_dtype dtype = request->x->type.dtype;
+    PIR_CHECK(pir_resize_geometry(request, &resize, err));
+    PIR_REQUIRE(err, pir_dtype_is_real(dtype) || pir_is(request->interp_method, "nearest"),
+                "only the nearest method resizes %s", pir_dtype_name(dtype));
+    output->type = resize.out.spatial < 0 ? request->x->type : pir_image_type(&resize.out, dtype);
+    return PIR_OK;
+}
+
+pir_status pir_nearest_interp_shape(const pir_nearest_interp_args *a, pir_error *err) {
+    return resize_shape(PIR_RESIZE_REQUEST(a), a->output, err);
+}
+
+pir_status pir_linear_interp_shape(const pir_linear_interp_args *a, pir_error *err) {
+    return resize_shape(PIR_RESIZE_REQUEST(a), a->output, err);
+}
+
+pir_status pir_bilinear_interp_shape(const pir_bilinear_interp_args *a, pir_error *err) {
+    return resize_shape(PIR_RESIZE_REQUEST(a), a->output, err);
+}
+
+pir_status pir_bicubic_interp_shape(const pir_bicubic_interp_args *a, pir_error *err) {
+    return resize_shape(PIR_RESIZE_REQUEST(a), a->output, err);
+}
+
+pir_status pir_trilinear_interp_shape(const pir_trilinear_interp_args *a, pir_error *err) {
+    return resize_shape(PIR_RESIZE_REQUEST(a), a->output, err);
 }

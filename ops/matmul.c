@@ -1,5 +1,7 @@
 #include "ops/matmul.h"
 
+#include "generated/ops.h"
+
 static pir_type batch_of(const pir_tensor *operand) {
     pir_type batch = operand->type;
     if (batch.rank >= 0) batch.rank = batch.rank > 2 ? batch.rank - 2 : 0;
@@ -62,4 +64,64 @@ void pir_matmul_merge_rows(pir_matmul *product) {
     if (product->transpose_x || pir_type_count(&product->y_batch) != 1) return;
     product->m *= pir_type_count(&product->batch);
     product->batch.rank = product->x_batch.rank = product->y_batch.rank = 0;
+}
+
+static pir_status product_shape(const pir_tensor *x, const pir_tensor *y, bool transpose_x, bool transpose_y,
+                                pir_tensor *out, pir_error *err) {
+    pir_matmul product;
+    PIR_CHECK(pir_matmul_geometry(x, y, transpose_x, transpose_y, &product, err));
+    out->type = product.out;
+    return PIR_OK;
+}
+
+pir_status pir_matmul_shape(const pir_matmul_args *a, pir_error *err) {
+    return product_shape(a->x, a->y, a->transpose_x, a->transpose_y, a->out, err);
+}
+
+pir_status pir_bmm_shape(const pir_bmm_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->x, "x", 3, 3, err));
+    pir_type y = PIR_TYPE(a->x->type.dtype, pir_dim(a->x, 0), pir_dim(a->x, 2), PIR_UNKNOWN);
+    PIR_CHECK(pir_check_type(a->y, "y", &y, err));
+    return product_shape(a->x, a->y, false, false, a->out, err);
+}
+
+pir_status pir_mv_shape(const pir_mv_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->x, "x", 2, 2, err));
+    PIR_CHECK(pir_check_rank(a->vec, "vec", 1, 1, err));
+    return product_shape(a->x, a->vec, false, false, a->out, err);
+}
+
+pir_status pir_dot_shape(const pir_dot_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->x, "x", 1, 2, err));
+    PIR_CHECK(pir_check_type(a->y, "y", &a->x->type, err));
+    a->out->type = a->x->type;
+    if (a->out->type.rank > 0) a->out->type.rank--;
+    return PIR_OK;
+}
+
+pir_status pir_addmm_shape(const pir_addmm_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->input, "input", 1, 2, err));
+    PIR_CHECK(pir_check_rank(a->x, "x", 2, 2, err));
+    PIR_CHECK(pir_check_rank(a->y, "y", 2, 2, err));
+    PIR_CHECK(pir_check_dtype(a->input, "input", a->x->type.dtype, err));
+    PIR_CHECK(product_shape(a->x, a->y, false, false, a->out, err));
+    for (int back = 1; back <= a->input->type.rank; back++) {
+        int64_t dim = pir_dim(a->input, -back);
+        PIR_REQUIRE(err, dim == 1 || pir_dims_agree(dim, pir_dim(a->out, -back)),
+                    "input %s does not broadcast to %s", PIR_DESCRIBE(&a->input->type),
+                    PIR_DESCRIBE(&a->out->type));
+    }
+    return PIR_OK;
+}
+
+/* The product of one-hot rows with `weight`. */
+pir_status pir_embedding_shape(const pir_embedding_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_indices(a->x, "x", err));
+    PIR_CHECK(pir_check_rank(a->x, "x", 0, PIR_MAX_RANK - 1, err));
+    PIR_CHECK(pir_check_rank(a->weight, "weight", 2, 2, err));
+    pir_type *out = &a->out->type;
+    *out = a->x->type;
+    out->dtype = a->weight->type.dtype;
+    if (out->rank >= 0) out->dims[out->rank++] = pir_dim(a->weight, 1);
+    return PIR_OK;
 }

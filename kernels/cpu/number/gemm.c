@@ -53,3 +53,31 @@ void PIR_TYPED(gemm)(pir_threads *threads, const pir_gemm *gemm) {
     size_t strips = (gemm->n + STRIP - 1) / STRIP, width = strips > 1 ? STRIP : gemm->n;
     pir_parallel_for(threads, gemm->m * strips, (gemm->k + 1) * width, multiply_strips, gemm);
 }
+
+typedef struct {
+    const pir_matmul *product;
+    const pir_element *x, *y;
+    pir_element *out;
+    pir_threads *threads; /* for each product, if they are not what is shared out */
+} batch;
+
+static void multiply_matrices(const void *closure, size_t begin, size_t end, size_t worker) {
+    const batch *job = closure;
+    const pir_matmul *p = job->product;
+    size_t m = (size_t)p->m, n = (size_t)p->n, k = (size_t)p->k;
+    for (size_t i = begin; i < end; i++) {
+        pir_matrix x = pir_dense_matrix(job->x + pir_matmul_x_offset(p, i), m, k, p->transpose_x);
+        pir_matrix y = pir_dense_matrix(job->y + pir_matmul_y_offset(p, i), k, n, p->transpose_y);
+        PIR_TYPED(gemm)(job->threads, &(pir_gemm){m, n, k, x, y, job->out + i * m * n, n});
+    }
+}
+
+void PIR_TYPED(gemm_batch)(pir_threads *threads, pir_matmul product, const pir_element *x,
+                           const pir_element *y, pir_element *out) {
+    if (product.m == 0 || product.n == 0) return;
+    pir_matmul_merge_rows(&product);
+    size_t count = pir_matmul_batches(&product),
+           cost = (size_t)pir_dim_mul(product.m * product.n, product.k + 1);
+    batch job = {&product, x, y, out, count == 1 ? threads : NULL};
+    pir_parallel_for(count == 1 ? NULL : threads, count, cost, multiply_matrices, &job);
+}

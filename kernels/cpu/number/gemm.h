@@ -3,6 +3,7 @@
 #define PIR_KERNELS_CPU_NUMBER_GEMM_H
 
 #include "kernels/cpu/typed.h"
+#include "ops/matmul.h"
 
 /* Element (i, j) is at[i * row_step + j * column_step]. */
 typedef struct {
@@ -27,5 +28,8 @@ typedef struct {
 
 /* Inside a task, pass NULL for `threads`. */
 void PIR_TYPED(gemm)(pir_threads *threads, const pir_gemm *gemm);
+/* Every product of a batch, with dense operands. */
+void PIR_TYPED(gemm_batch)(pir_threads *threads, pir_matmul product, const pir_element *x,
+                           const pir_element *y, pir_element *out);
 
 #endif

@@ -1,0 +1,21 @@
+/* What the normalisations' shape rules share with their kernels, the translator and the passes. */
+#ifndef PIR_OPS_NORMALIZATION_H
+#define PIR_OPS_NORMALIZATION_H
+
+#include "generated/ops.h"
+#include "ops/image.h"
+
+/* Whether it normalises by `mean` and `variance` and leaves them alone, and not by the batch's statistics. */
+static inline bool pir_batch_norm_is_frozen(const pir_batch_norm_args *a) {
+    return a->use_global_stats || (a->is_test && !a->trainable_statistics);
+}
+
+/* 1 or -1, for a `data_format` that has been checked. */
+int pir_channel_axis(const char *data_format);
+
+/* Alone among the ops, affine_channel takes "AnyLayout" to mean channels last. */
+static inline int pir_affine_channel_axis(const pir_affine_channel_args *a) {
+    return pir_is(a->data_layout, "NCHW") ? 1 : -1;
+}
+
+#endif

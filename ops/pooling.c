@@ -1,0 +1,65 @@
+#include "ops/pooling.h"
+
+pir_status pir_pool2d_window(const pir_pool2d_args *a, pir_window *window, pir_error *err) {
+    pir_axis_ints kernel_size;
+    PIR_CHECK(pir_read_axis_ints(a->kernel_size, "kernel_size", &kernel_size, err));
+    return pir_pool_window(a->x, &kernel_size, PIR_POOL_ATTRS(a, 2), window, err);
+}
+
+pir_status pir_fixed_pool_window(const pir_tensor *x, pir_ints kernel_size, const pir_pool_attrs *attrs,
+                                 pir_window *window, pir_error *err) {
+    pir_axis_ints size = pir_window_ints(kernel_size);
+    return pir_pool_window(x, &size, attrs, window, err);
+}
+
+static pir_status pool_shape(const pir_window *window, const pir_tensor *x, const char *pooling_type,
+                             pir_tensor *out, pir_error *err) {
+    PIR_REQUIRE(err, pir_is(pooling_type, "max") || pir_is(pooling_type, "avg"),
+                "pooling_type \"%s\" is neither max nor avg", pooling_type);
+    out->type = pir_image_type(&window->out, x->type.dtype);
+    return PIR_OK;
+}
+
+pir_status pir_pool2d_shape(const pir_pool2d_args *a, pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_pool2d_window(a, &window, err));
+    return pool_shape(&window, a->x, a->pooling_type, a->out, err);
+}
+
+pir_status pir_pool3d_shape(const pir_pool3d_args *a, pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_fixed_pool_window(a->x, a->kernel_size, PIR_POOL_ATTRS(a, 3), &window, err));
+    return pool_shape(&window, a->x, a->pooling_type, a->out, err);
+}
+
+static pir_status indexed_pool_shape(const pir_tensor *x, pir_ints kernel_size, const pir_pool_attrs *attrs,
+                                     pir_tensor *out, pir_tensor *mask, pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_fixed_pool_window(x, kernel_size, attrs, &window, err));
+    PIR_REQUIRE(err, x->type.rank < 0 || pir_type_product(&x->type, 2, x->type.rank) <= INT32_MAX,
+                "%s has too many pixels for an int32 mask", PIR_DESCRIBE(&x->type));
+    out->type = pir_image_type(&window.out, x->type.dtype);
+    mask->type = pir_image_type(&window.out, PIR_I32);
+    return PIR_OK;
+}
+
+pir_status pir_max_pool2d_with_index_shape(const pir_max_pool2d_with_index_args *a, pir_error *err) {
+    return indexed_pool_shape(a->x, a->kernel_size, PIR_INDEXED_POOL_ATTRS(a, 2), a->out, a->mask, err);
+}
+
+pir_status pir_max_pool3d_with_index_shape(const pir_max_pool3d_with_index_args *a, pir_error *err) {
+    return indexed_pool_shape(a->x, a->kernel_size, PIR_INDEXED_POOL_ATTRS(a, 3), a->out, a->mask, err);
+}
+
+pir_status pir_maxout_shape(const pir_maxout_args *a, pir_error *err) {
+    int axis;
+    PIR_CHECK(pir_check_rank(a->x, "x", 4, 4, err));
+    PIR_CHECK(pir_check_axis(a->axis, 4, &axis, err));
+    int64_t channels = pir_dim(a->x, axis);
+    PIR_REQUIRE(err, a->groups > 0 && (channels < 0 || channels % a->groups == 0),
+                "the channels of %s do not divide by groups, which is %" PRId64, PIR_DESCRIBE(&a->x->type),
+                a->groups);
+    a->out->type = a->x->type.rank < 0 ? pir_type_of_rank(a->x->type.dtype, 4) : a->x->type;
+    a->out->type.dims[axis] = channels < 0 ? PIR_UNKNOWN : channels / a->groups;
+    return PIR_OK;
+}

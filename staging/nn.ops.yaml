@@ -1,0 +1,302 @@
+# ---- Convolution. ----
+
+- op: conv2d
+  args: (Tensor input, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    str padding_algorithm = "EXPLICIT", int[] dilations = {1, 1}, int groups = 1, str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: conv2d}
+  kernel: {func: conv2d, cpu: [f32, f64]}
+  lod: (input -> out)
+
+- op: depthwise_conv2d
+  args: (Tensor input, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1}, str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: depthwise_conv2d}
+  kernel: {func: depthwise_conv2d, cpu: [f32, f64]}
+  lod: (input -> out)
+
+- op: conv3d
+  args: (Tensor input, Tensor filter, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0},
+    str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1, 1}, str data_format = "NCDHW")
+  output: Tensor(out)
+  infer_meta: {func: conv3d}
+  kernel: {func: conv3d, cpu: [f32, f64]}
+  lod: (input -> out)
+
+- op: conv2d_transpose
+  args: (Tensor x, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0}, int[] output_padding = {},
+    IntArray output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1},
+    str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: conv2d_transpose}
+  kernel: {func: conv2d_transpose, cpu: [f32, f64]}
+
+- op: depthwise_conv2d_transpose
+  args: (Tensor x, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0}, int[] output_padding = {},
+    IntArray output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1},
+    str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: depthwise_conv2d_transpose}
+  kernel: {func: depthwise_conv2d_transpose, cpu: [f32, f64]}
+
+- op: conv3d_transpose
+  args: (Tensor x, Tensor filter, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, int[] output_padding = {},
+    int[] output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1, 1},
+    str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: conv3d_transpose}
+  kernel: {func: conv3d_transpose, cpu: [f32, f64]}
+
+- op: deformable_conv
+  args: (Tensor x, Tensor offset, Tensor filter, Tensor mask, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    int[] dilations = {1, 1}, int deformable_groups = 1, int groups = 1, int im2col_step = 64)
+  output: Tensor(out)
+  optional: mask
+  infer_meta: {func: deformable_conv}
+  kernel: {func: deformable_conv, cpu: [f32, f64]}
+
+# ---- Pooling. ----
+
+- op: pool2d
+  args: (Tensor x, IntArray kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool ceil_mode = false,
+    bool exclusive = true, str data_format = "NCHW", str pooling_type = "max", bool global_pooling = false,
+    bool adaptive = false, str padding_algorithm = "EXPLICIT")
+  output: Tensor(out)
+  infer_meta: {func: pool2d}
+  kernel: {func: pool2d, cpu: [f32, f64]}
+  lod: (x -> out)
+  layout: data_format
+
+- op: pool3d
+  args: (Tensor x, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, bool ceil_mode = false,
+    bool exclusive = true, str data_format = "NCDHW", str pooling_type = "max", bool global_pooling = false,
+    bool adaptive = false, str padding_algorithm = "EXPLICIT")
+  output: Tensor(out)
+  infer_meta: {func: pool3d}
+  kernel: {func: pool3d, cpu: [f32, f64]}
+  lod: (x -> out)
+
+- op: max_pool2d_with_index
+  args: (Tensor x, int[] kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool global_pooling = false,
+    bool adaptive = false, bool ceil_mode = false)
+  output: Tensor(out), Tensor(mask)
+  infer_meta: {func: max_pool2d_with_index}
+  kernel: {func: max_pool2d_with_index, cpu: [f32, f64]}
+
+- op: max_pool3d_with_index
+  args: (Tensor x, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0},
+    bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
+  output: Tensor(out), Tensor(mask)
+  infer_meta: {func: max_pool3d_with_index}
+  kernel: {func: max_pool3d_with_index, cpu: [f32, f64]}
+
+- op: maxout
+  args: (Tensor x, int groups, int axis = 1)
+  output: Tensor(out)
+  infer_meta: {func: maxout}
+  kernel: {func: maxout, cpu: [f32, f64]}
+
+# ---- Normalisation. ----
+
+- op: batch_norm
+  args: (Tensor x, Tensor mean, Tensor variance, Tensor scale, Tensor bias, bool is_test = false, float momentum = 0.9,
+    float epsilon = 1e-5, str data_format = "NCHW", bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(out), Tensor(mean_out), Tensor(variance_out), Tensor(saved_mean), Tensor(saved_variance),
+    Tensor(reserve_space)
+  optional: scale, bias, reserve_space
+  view: (mean -> mean_out), (variance -> variance_out)
+  infer_meta: {func: batch_norm}
+  kernel: {func: batch_norm, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: data_format
+
+- op: layer_norm
+  args: (Tensor x, Tensor scale, Tensor bias, float epsilon = 1e-5, int begin_norm_axis = 1)
+  output: Tensor(out), Tensor(mean), Tensor(variance)
+  optional: scale, bias
+  intermediate: mean, variance
+  infer_meta: {func: layer_norm}
+  kernel: {func: layer_norm, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+
+- op: group_norm
+  args: (Tensor x, Tensor scale, Tensor bias, float epsilon = 1e-5, int groups = -1, str data_format = "NCHW")
+  output: Tensor(y), Tensor(mean), Tensor(variance)
+  optional: scale, bias
+  intermediate: mean, variance
+  infer_meta: {func: group_norm}
+  kernel: {func: group_norm, cpu: [f32, f64]}
+  storage: {reuses: (x -> y)}
+  lod: (x -> y)
+  layout: data_format
+
+- op: instance_norm
+  args: (Tensor x, Tensor scale, Tensor bias, float epsilon = 1e-5)
+  output: Tensor(y), Tensor(saved_mean), Tensor(saved_variance)
+  optional: scale, bias
+  intermediate: saved_mean, saved_variance
+  infer_meta: {func: instance_norm}
+  kernel: {func: instance_norm, cpu: [f32, f64]}
+  storage: {reuses: (x -> y)}
+  lod: (x -> y)
+
+- op: affine_channel
+  args: (Tensor x, Tensor scale, Tensor bias, str data_layout = "AnyLayout")
+  output: Tensor(out)
+  inplace: (x -> out)
+  infer_meta: {func: affine_channel}
+  kernel: {func: affine_channel, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+
+- op: lrn
+  args: (Tensor x, int n = 5, float k = 2.0, float alpha = 0.0001, float beta = 0.75, str data_format = "AnyLayout")
+  output: Tensor(out), Tensor(mid_out)
+  infer_meta: {func: lrn}
+  kernel: {func: lrn, cpu: [f32, f64]}
+  lod: (x -> out)
+
+# ---- Resizing. ----
+
+- op: nearest_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, str data_format = "NCHW", int out_d = 0,
+    int out_h = 0, int out_w = 0, float[] scale = {}, str interp_method = "nearest", bool align_corners = true,
+    int align_mode = 1)
+  output: Tensor(output)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: nearest_interp}
+  kernel: {func: nearest_interp, cpu: [f32, f64, i32, i64]}
+  layout: data_format
+
+- op: linear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, str data_format = "NCHW", int out_d = 0,
+    int out_h = 0, int out_w = 0, float[] scale = {}, str interp_method = "linear", bool align_corners = true,
+    int align_mode = 1)
+  output: Tensor(output)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: linear_interp}
+  kernel: {func: linear_interp, cpu: [f32, f64]}
+
+- op: bilinear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, str data_format = "NCHW", int out_d = 0,
+    int out_h = 0, int out_w = 0, float[] scale = {}, str interp_method = "bilinear", bool align_corners = true,
+    int align_mode = 1)
+  output: Tensor(output)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: bilinear_interp}
+  kernel: {func: bilinear_interp, cpu: [f32, f64]}
+  layout: data_format
+
+- op: bicubic_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, str data_format = "NCHW", int out_d = 0,
+    int out_h = 0, int out_w = 0, float[] scale = {}, str interp_method = "bicubic", bool align_corners = true,
+    int align_mode = 1)
+  output: Tensor(output)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: bicubic_interp}
+  kernel: {func: bicubic_interp, cpu: [f32, f64]}
+  layout: data_format
+
+- op: trilinear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, str data_format = "NCHW", int out_d = 0,
+    int out_h = 0, int out_w = 0, float[] scale = {}, str interp_method = "trilinear", bool align_corners = true,
+    int align_mode = 1)
+  output: Tensor(output)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: trilinear_interp}
+  kernel: {func: trilinear_interp, cpu: [f32, f64]}
+
+# ---- Matrix products. ----
+
+- op: matmul
+  args: (Tensor x, Tensor y, bool transpose_x = false, bool transpose_y = false)
+  output: Tensor(out)
+  infer_meta: {func: matmul}
+  kernel: {func: matmul, cpu: [f32, f64, i32, i64]}
+  lod: (x -> out)
+
+- op: bmm
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  infer_meta: {func: bmm}
+  kernel: {func: product, param: [x, y], cpu: [f32, f64, i32, i64]}
+  lod: (x -> out)
+
+- op: mv
+  args: (Tensor x, Tensor vec)
+  output: Tensor(out)
+  infer_meta: {func: mv}
+  kernel: {func: product, param: [x, vec], cpu: [f32, f64, i32, i64]}
+  lod: (x -> out)
+
+- op: dot
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  infer_meta: {func: dot}
+  kernel: {func: dot, cpu: [f32, f64, i32, i64]}
+
+- op: addmm
+  args: (Tensor input, Tensor x, Tensor y, float beta = 1.0, float alpha = 1.0)
+  output: Tensor(out)
+  inplace: (input -> out)
+  infer_meta: {func: addmm}
+  kernel: {func: addmm, cpu: [f32, f64]}
+  lod: (input -> out)
+
+- op: einsum
+  args: (Tensor[] x, str equation)
+  output: Tensor(out), Tensor[](inner_cache){x.size()}, Tensor[](xshape){x.size()}
+  optional: inner_cache, xshape
+  infer_meta: {func: einsum}
+  kernel: {func: einsum, cpu: [f32, f64, i32, i64]}
+
+- op: embedding
+  args: (Tensor x, Tensor weight, int64_t padding_idx = -1, bool sparse = false)
+  output: Tensor(out)
+  infer_meta: {func: embedding}
+  kernel: {func: embedding, cpu: any}
+  lod: (x -> out)
+
+# ---- Softmax and losses. ----
+
+- op: softmax
+  args: (Tensor x, int axis = -1)
+  output: Tensor(out)
+  inplace: (x -> out)
+  infer_meta: {func: softmax, param: [x, axis]}
+  kernel: {func: softmax, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+
+- op: log_softmax
+  args: (Tensor x, int axis = -1)
+  output: Tensor(out)
+  infer_meta: {func: softmax, param: [x, axis]}
+  kernel: {func: log_softmax, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+
+- op: cross_entropy_with_softmax
+  args: (Tensor input, Tensor label, bool soft_label = false, bool use_softmax = true, bool numeric_stable_mode = true,
+    int ignore_index = -100, int axis = -1)
+  output: Tensor(softmax), Tensor(loss)
+  inplace: (input -> softmax)
+  infer_meta: {func: cross_entropy_with_softmax}
+  kernel: {func: cross_entropy_with_softmax, cpu: [f32, f64]}
+  lod: (input -> softmax), (input -> loss)
+
+- op: log_loss
+  args: (Tensor input, Tensor label, float epsilon)
+  output: Tensor(out)
+  infer_meta: {func: log_loss}
+  kernel: {func: log_loss, cpu: [f32, f64]}
+  lod: (input -> out)
+
+- op: accuracy
+  args: (Tensor x, Tensor indices, Tensor label)
+  output: Tensor(accuracy), Tensor(correct), Tensor(total)
+  infer_meta: {func: accuracy}
+  kernel: {func: accuracy, cpu: any}
