@@ -3,10 +3,10 @@ add_library(pirogue_flags INTERFACE)
 target_include_directories(pirogue_flags INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR})
 target_compile_definitions(pirogue_flags INTERFACE _POSIX_C_SOURCE=200809L PIR_VERSION="${PROJECT_VERSION}")
-# Kernels share one signature, so many leave a parameter unused.
+# Kernels share one signature, so many leave a parameter unused. Tensor memory is reused under other types.
 target_compile_options(pirogue_flags INTERFACE
   -Wall -Wextra -Wshadow -Wvla -Wmissing-prototypes -Wstrict-prototypes -Wno-unused-parameter
-  -Wno-missing-field-initializers -fno-math-errno -ffunction-sections -fdata-sections
+  -Wno-missing-field-initializers -fno-strict-aliasing -fno-math-errno -ffunction-sections -fdata-sections
   $<$<BOOL:${PIROGUE_WERROR}>:-Werror>)
 target_link_options(pirogue_flags INTERFACE -Wl,--gc-sections)
 if(PIROGUE_SANITIZE)

@@ -6,7 +6,7 @@
 
 /* Checks that the op has the operands that its signature asks for, and points its typed arguments at its
  * values. */
-pir_status pir_op_bind(pir_program *program, pir_op *op, pir_error *err);
+pir_status pir_op_bind(pir_op *op, pir_error *err);
 /* Binds the op and works out its results, and everything in its regions. The message does not name the op
  * itself. */
 pir_status pir_infer_op(pir_program *program, pir_op *op, pir_error *err);

@@ -38,6 +38,7 @@ struct pir_op {
     const char *origin; /* for messages: "op 41 (softmax)" */
     pir_block *block;
     pir_op *previous, *next;
+    pir_op *older; /* every op ever made is on this chain, so that no weight leaks */
 };
 
 struct pir_block {
@@ -50,6 +51,7 @@ struct pir_program {
     pir_arena arena;
     const pir_registry *registry;
     pir_block body;
+    pir_op *newest_op;
     size_t value_count;
     const char *path; /* of the file that it came from, or NULL */
 };
@@ -88,6 +90,9 @@ const char *pir_op_label(const pir_op *op);
 /* Those of the op and of everything in its regions. */
 unsigned pir_op_effects(const pir_op *op);
 
+/* For moving an op: puts it before `before`, or with NULL at the end of `block`. */
+void pir_op_link(pir_op *op, pir_block *block, pir_op *before);
+void pir_op_unlink(pir_op *op);
 /* Takes an op out of its block and frees its weights. Its results must have no uses. */
 void pir_op_remove(pir_op *op);
 

@@ -3,11 +3,10 @@
 #define PIR_DIALECT_PRINT_H
 
 #include "base/text.h"
+#include "dialect/attr_text.h"
 #include "dialect/ir.h"
 
 void pir_print_program(pir_text *text, const pir_program *program);
 void pir_print_type(pir_text *text, const pir_type *type);
-/* With `tagged`, a value whose kind its spelling does not tell is preceded by it: (int)3. */
-void pir_print_attr(pir_text *text, pir_attr attr, bool tagged);
 
 #endif

@@ -20,6 +20,10 @@ typedef enum {
                          */
 } pir_port_kind;
 
+static inline bool pir_port_holds_list(pir_port_kind kind) {
+    return kind == PIR_PORT_TENSORS || kind == PIR_PORT_INT_ARRAY;
+}
+
 /* What a result's memory has to do with an operand's. The memory planner alone acts on it. */
 typedef enum {
     PIR_STORAGE_OWN,
@@ -128,6 +132,9 @@ typedef struct {
 int pir_def_operand(const pir_op_def *def, const char *name);
 int pir_def_result(const pir_op_def *def, const char *name);
 int pir_def_attr(const pir_op_def *def, const char *name);
+
+/* An attribute's default, or else zero or empty. */
+pir_attr pir_attr_initial(const pir_attr_def *def);
 
 /* The tensors at one port of `args`, whatever its kind: none for an absent operand. */
 pir_tensors pir_args_operand(const pir_op_def *def, const void *args, size_t index);

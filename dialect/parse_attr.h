@@ -1,0 +1,10 @@
+#ifndef PIR_DIALECT_PARSE_ATTR_H
+#define PIR_DIALECT_PARSE_ATTR_H
+
+#include "ops/def.h"
+
+/* Sets every attribute in `args`: from `text`, such as axis:-1,mode:"all", or else to its default or zero. */
+pir_status pir_parse_attrs(const char *text, const pir_op_def *def, void *args, pir_arena *arena,
+                           pir_error *err);
+
+#endif
