@@ -1,0 +1,64 @@
+/* The fused ops, on every kernel. The answers are worked by hand. */
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+#define CONV &pir_op_fused_conv2d
+#define TRANSPOSED &pir_op_fused_conv2d_transpose
+#define LINEAR &pir_op_fused_linear
+
+/* A linear layer that leaves these numbers as they are, for its activation to work on. */
+#define SAMPLES "5x1xf32 [-4 -1 0 2 8]; 1x1xf32 [1]"
+
+static const pir_op_case cases[] = {
+    {"channels come last", CONV, "", "1x1x2x2xf32 [1 2 3 4]; 3x2x1x1xf32 [1 0 0 1 1 1]; 3xf32 [10 20 30]",
+     "1x1x2x3xf32 [11 22 33 13 24 37]"},
+    {"padding and stride", CONV, "strides:[2,2],paddings:[1,1]",
+     "1x3x3x1xf32 [1 2 3 4 5 6 7 8 9]; 1x1x3x3xf32 [1 1 1 1 1 1 1 1 1]", "1x2x2x1xf32 [12 16 24 28]"},
+    {"depthwise", CONV, "groups:2", "1x1x3x2xf32 [1 10 2 20 3 30]; 2x1x1x2xf32 [1 1 1 -1]",
+     "1x1x2x2xf32 [3 -10 5 -10]"},
+    {"the activation follows the residual", CONV, "activation:\"relu\"",
+     "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [-1]; 1xf32 [.5]; 1x1x2x1xf32 [3 1]", "1x1x2x1xf32 [2.5 0]"},
+    {"the residual broadcasts", CONV, "", "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [2]; -; 1x1x1x1xf32 [10]",
+     "1x1x2x1xf32 [12 14]"},
+    {"each broadcasts to the other", CONV, "activation:\"relu\"",
+     "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [2]; -; 2x1x1x1xf32 [10 -3]", "2x1x2x1xf32 [12 14 0 1]"},
+    {"empty batch", CONV, "", "0x2x2x1xf32 []; 1x1x1x1xf32 [2]", "0x2x2x1xf32 []"},
+    {"float64", CONV, "", "1x1x1x2xf64 [1 2]; 1x2x1x1xf64 [3 4]; 1xf64 [5]", "1x1x1x1xf64 [16]"},
+    {"short bias", CONV, "", "1x1x1x1xf32 [1]; 2x1x1x1xf32 [1 1]; 1xf32 [1]", .error = "bias"},
+    {"residual of other channels", CONV, "", "1x1x1x1xf32 [1]; 2x1x1x1xf32 [1 1]; -; 1x1x1x1xf32 [1]",
+     .error = "residual"},
+    {"residual of another size", CONV, "", "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [1]; -; 1x1x3x1xf32 [1 2 3]",
+     .error = "residual"},
+
+    {"doubles an image", TRANSPOSED, "strides:[2,2]", "1x1x2x1xf32 [1 10]; 1x1x2x2xf32 [1 2 3 4]; 1xf32 [.5]",
+     "1x2x4x1xf32 [1.5 2.5 10.5 20.5 3.5 4.5 30.5 40.5]"},
+    {"shares overlap", TRANSPOSED, "strides:[1,2],activation:\"relu\"",
+     "1x1x2x1xf32 [1 10]; 1x1x1x3xf32 [1 -2 3]", "1x1x5x1xf32 [1 0 13 0 30]"},
+    {"output_size adds an edge", TRANSPOSED, "strides:[1,2],output_size:[1,3]",
+     "1x1x1x1xf32 [2]; 1x1x1x2xf32 [1 2]; 1xf32 [1]", "1x1x3x1xf32 [3 5 1]"},
+    {"empty batch", TRANSPOSED, "", "0x1x1x1xf32 []; 1x1x1x1xf32 [2]", "0x1x1x1xf32 []"},
+
+    {"keeps the LoD", LINEAR, "", "2x2xf32 [1 2 3 4] lod[0 1 2]; 2x1xf32 [1 10]; 1xf32 [.5]",
+     "2x1xf32 [21.5 43.5] lod[0 1 2]"},
+    {"a vector", LINEAR, "", "2xf32 [1 2]; 2x2xf32 [1 2 3 4]", "2xf32 [7 10]"},
+    {"nothing to sum", LINEAR, "", "2x0xf32 []; 0x1xf32 []; 1xf32 [3]", "2x1xf32 [3 3]"},
+    {"relu6", LINEAR, "activation:\"relu6\"", SAMPLES, "5x1xf32 [0 0 0 2 6]"},
+    {"leaky_relu", LINEAR, "activation:\"leaky_relu\",alpha:0.5", SAMPLES, "5x1xf32 [-2 -.5 0 2 8]"},
+    {"hardswish", LINEAR, "activation:\"hardswish\"", SAMPLES, "5x1xf32 [0 -.3333333 0 1.6666667 8]"},
+    {"hardsigmoid", LINEAR, "activation:\"hardsigmoid\",alpha:0.2,beta:0.5", SAMPLES,
+     "5x1xf32 [0 .3 .5 .9 1]"},
+    {"sigmoid", LINEAR, "activation:\"sigmoid\"", SAMPLES,
+     "5x1xf32 [.01798621 .2689414 .5 .8807971 .9996646]"},
+    {"swish", LINEAR, "activation:\"swish\"", SAMPLES, "5x1xf32 [-.07194484 -.2689414 0 1.761594 7.997317]"},
+    {"tanh", LINEAR, "activation:\"tanh\"", SAMPLES, "5x1xf32 [-.9993293 -.7615942 0 .9640276 .9999998]"},
+    {"tanh near zero", LINEAR, "activation:\"tanh\"", "2x1xf32 [1e-6 -3e-7]; 1x1xf32 [1]",
+     "2x1xf32 [1e-6 -3e-7]"},
+    {"sigmoid far out", LINEAR, "activation:\"sigmoid\"", "4x1xf32 [-1e30 -90 90 1e30]; 1x1xf32 [1]",
+     "4x1xf32 [0 0 1 1]"},
+    {"unknown activation", LINEAR, "activation:\"gelu\"", SAMPLES,
+     .error = "activation \"gelu\" cannot be fused"},
+};
+
+void add_tests(TCase *tests) {
+    add_op_cases(tests, cases, PIR_COUNT(cases));
+}
