@@ -1,0 +1,66 @@
+#include "kernels/cpu/joining.h"
+
+#include "generated/kernels.h"
+#include "kernels/cpu/copy.h"
+
+/* Where in `whole` a piece lies. `offset` starts at 0 and moves on past the piece. */
+static pir_view place_of(const pir_tensor *piece, const pir_tensor *whole, int64_t axis, size_t *offset) {
+    pir_lanes lanes = pir_lanes_along(&whole->type, axis);
+    size_t width = lanes.outer ? pir_count(piece) / lanes.outer : 0;
+    *offset += width;
+    return pir_band(lanes.outer, lanes.length * lanes.inner, *offset - width, width);
+}
+
+void pir_join(pir_context *ctx, pir_tensors pieces, int64_t axis, pir_tensor *out) {
+    for (size_t i = 0, offset = 0; i < pieces.count; i++) {
+        pir_view place = place_of(pieces.at[i], out, axis, &offset);
+        pir_write_view(ctx, out, &place, pieces.at[i]);
+    }
+}
+
+static pir_status cut(pir_context *ctx, const pir_tensor *x, int64_t axis, pir_tensors pieces) {
+    for (size_t i = 0, offset = 0; i < pieces.count; i++) {
+        pir_view place = place_of(pieces.at[i], x, axis, &offset);
+        pir_read_view(ctx, pieces.at[i], x, &place);
+    }
+    return PIR_OK;
+}
+
+static pir_status join_lod_level(pir_tensors pieces, size_t level, pir_lod *joined, pir_error *err) {
+    size_t sequences = 0;
+    for (size_t i = 0; i < pieces.count; i++) sequences += pir_lod_level(pieces.at[i]->lod, level).sequences;
+    int64_t *last;
+    PIR_CHECK(pir_lod_add_level(joined, sequences, &last, err));
+    *last = 0;
+    for (size_t i = 0; i < pieces.count; i++) {
+        pir_offsets offsets = pir_lod_level(pieces.at[i]->lod, level);
+        for (size_t k = 1; k <= offsets.sequences; k++) last[k] = *last + offsets.at[k];
+        last += offsets.sequences;
+    }
+    return PIR_OK;
+}
+
+static pir_status join_lods(pir_context *ctx, pir_tensors pieces, pir_tensor *out, pir_error *err) {
+    size_t levels = pir_lod_levels(pieces.at[0]->lod);
+    for (size_t i = 1; i < pieces.count; i++)
+        if (pir_lod_levels(pieces.at[i]->lod) != levels) levels = 0;
+    pir_lod *joined = pir_result_lod(ctx, out);
+    for (size_t level = 0; level < levels; level++) PIR_CHECK(join_lod_level(pieces, level, joined, err));
+    return PIR_OK;
+}
+
+pir_status pir_concat_any_portable(pir_context *ctx, const pir_concat_args *a, pir_error *err) {
+    int axis = pir_axis(pir_int_at(a->axis, 0), a->out->type.rank);
+    pir_join(ctx, a->x, axis, a->out);
+    return axis == 0 ? join_lods(ctx, a->x, a->out, err) : PIR_OK;
+}
+
+pir_status pir_stack_any_portable(pir_context *ctx, const pir_stack_args *a, pir_error *err) {
+    pir_join(ctx, a->x, a->axis, a->out);
+    return PIR_OK;
+}
+
+pir_status pir_split_any_portable(pir_context *ctx, const pir_tensor *x, const pir_tensor *axis,
+                                  pir_tensors out, pir_error *err) {
+    return cut(ctx, x, pir_int_at(axis, 0), out);
+}

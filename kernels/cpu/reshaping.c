@@ -1,0 +1,14 @@
+#include "generated/kernels.h"
+#include "kernels/cpu/copy.h"
+
+pir_status pir_transpose_any_portable(pir_context *ctx, const pir_transpose_args *a, pir_error *err) {
+    pir_view x = pir_view_of(&a->x->type), permuted = pir_view_permute(&x, a->perm.at);
+    return pir_read_view(ctx, a->out, a->x, &permuted);
+}
+
+pir_status pir_shape_any_portable(pir_context *ctx, const pir_tensor *input, pir_tensor *out,
+                                  pir_error *err) {
+    for (int axis = 0; axis < input->type.rank; axis++)
+        pir_store_int(out->data, out->type.dtype, (size_t)axis, input->type.dims[axis]);
+    return PIR_OK;
+}
