@@ -30,6 +30,8 @@ target_link_libraries(pirogue-cli PRIVATE pirogue_internal PkgConfig::jansson)
 install(TARGETS pirogue-cli)
 endif()
 
+add_subdirectory(examples)
+
 install(TARGETS pirogue)
 install(DIRECTORY include/pirogue TYPE INCLUDE)
 

@@ -1,7 +1,6 @@
 """Makes a case into a legacy program, and gets Paddle's answer to it."""
 
 import faulthandler
-import functools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,12 +30,6 @@ class Refusal:
     reason: str
 
 
-@functools.cache
-def op_protos():
-    protos = (legacy.schema.OpProto.FromString(bytes(text)) for text in paddle2.core().get_all_op_protos())
-    return {proto.type: proto for proto in protos}
-
-
 def kind_of(value):
     if isinstance(value, list):
         return (kind_of(value[0]) if value else "INT") + "S"
@@ -45,7 +38,7 @@ def kind_of(value):
 
 def attribute_kind(op, name):
     """The AttrType that Paddle declares. A misspelt name would silently test the default, so it is an error."""
-    proto = op_protos().get(op.type)
+    proto = paddle2.op_protos().get(op.type)
     declared = {item.name: item.type for item in proto.attrs} if proto else {}
     if name in declared:
         return legacy.schema.AttrType.Name(declared[name])
@@ -55,7 +48,7 @@ def attribute_kind(op, name):
 
 
 def output_counts(op):
-    proto = op_protos().get(op.type)
+    proto = paddle2.op_protos().get(op.type)
     required = [slot.name for slot in proto.outputs if not slot.dispensable] if proto else []
     return dict.fromkeys([*required, *op.overwritten], 1) | op.outputs
 
@@ -145,7 +138,7 @@ def answers(ops):
     """An Answer or a Refusal for each case."""
 
     def compute(missing):
-        op_protos()
+        paddle2.op_protos()
         results = paddle2.isolated(answer, missing, SECONDS)
         return [Refusal(result.reason) if isinstance(result, Crash) else result for result in results]
 

@@ -28,6 +28,13 @@ def core() -> ModuleType:
     return paddle.base.core
 
 
+@functools.cache
+def op_protos() -> dict[str, Message]:
+    """Paddle's declaration of each op type."""
+    protos = (legacy.schema.OpProto.FromString(bytes(text)) for text in core().get_all_op_protos())
+    return {proto.type: proto for proto in protos}
+
+
 def isolated(function: Callable[[Any], Any], items: Sequence[Any], seconds: int = 600) -> list[Any]:
     """As isolated_map, with Paddle imported once for all the children."""
     core()
@@ -86,8 +93,17 @@ class Session:
         return [self.get(name) for name in fetches]
 
 
+def modernise(program: Message) -> None:
+    """The oldest files give a reduction's `dim` as one INT, which Paddle 2.6.2 accepts only as a list."""
+    for op in (op for block in program.blocks for op in block.ops if op.type.startswith("reduce_")):
+        for old in op.attrs:
+            if old.name == "dim" and old.type == legacy.schema.INT:
+                old.CopyFrom(type(old)(name="dim", type="INTS", ints=[old.i]))
+
+
 def run_uncached(model: Model, feeds: Feeds) -> list[Tensor]:
     program, session = legacy.read(model.program), Session()
+    modernise(program)
     if model.params:
         session.load(program, model.params)
     return session.run(program, feeds, legacy.fetch_names(program))

@@ -1,0 +1,33 @@
+"""What the benchmarks share: the machine's description, peak memory, and Markdown tables."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+
+def machine() -> str:
+    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{found.group(1) if found else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+
+
+def peak_megabytes() -> float:
+    """Of this process since it began. ru_maxrss would include the process that started it."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+def figure(value: float) -> str:
+    return f"{value:.3g}" if value < 100 else f"{value:.0f}"
+
+
+def progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
+
+
+def print_table(title: str, heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    progress("")
+    print(f"\n{title}\n")
+    for row in heading, ["---"] * len(heading), *rows:
+        print(f"| {' | '.join(row)} |")

@@ -1,0 +1,44 @@
+"""What ships in examples/. None of it needs the reference folder."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+from harness import models, paddle2, pirogue
+from harness.paths import BUILD, ROOT
+from harness.tensor import Model, Tensor
+
+DIGITS = ROOT / "examples" / "digits"
+MODEL = Model(DIGITS / "model.pdmodel", DIGITS / "model.pdiparams")
+SAMPLE = DIGITS / "sample.npy"
+
+
+def classify(*arguments):
+    return subprocess.run([BUILD / "examples" / "classify", *arguments], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("optimize", [True, False])
+def test_the_digit_model_agrees_with_paddle(optimize, tmp_path):
+    image = np.load(SAMPLE)
+    feeds, mirrored = {"image": Tensor(image)}, {"image": Tensor(image[..., ::-1])}
+    models.check_probed(MODEL, feeds, mirrored, tmp_path, optimize=optimize)
+
+
+def test_the_command_reads_the_sample(tmp_path):
+    pirogue.command("run", DIGITS, "--input", f"image={SAMPLE}", "-o", tmp_path)
+    scores = np.load(tmp_path / "0.npy")
+    assert scores.argmax() == 3
+    models.assert_agree([Tensor(scores)], paddle2.run(MODEL, {"image": Tensor(np.load(SAMPLE))}))
+
+
+def test_the_c_program_reads_the_sample():
+    done = classify(DIGITS, SAMPLE)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("class 3, with probability ")
+
+
+def test_the_c_program_reports_a_failure():
+    done = classify(DIGITS, "missing.npy")
+    assert done.returncode == 1
+    assert "missing.npy" in done.stderr
