@@ -32,13 +32,17 @@ void read_compat_entry(compat_table *table, const node *entry) {
     scanner s = scan(require(entry, "op"));
     compat *c = scan_op_names(&s, table, entry);
     expect_end(&s);
+    for (size_t i = 0; i < c->gradients.count; i++) PUSH(s.arena, c->gradients.at[i]->entries, entry);
     c->has_no_legacy_form = !flag(entry, "legacy", !c->has_no_legacy_form);
     words also = read_words(lookup(entry, "also"));
     for (size_t i = 0; i < also.count; i++) PUSH(s.arena, c->also, also.at[i]);
 
     if (!lookup(entry, "backward")) return;
-    for (s = scan(lookup(entry, "backward")); !at_end(&s); accept(&s, ","))
-        scan_op_names(&s, table, entry)->is_gradient = true;
+    for (s = scan(lookup(entry, "backward")); !at_end(&s); accept(&s, ",")) {
+        compat *gradient = scan_op_names(&s, table, entry);
+        if (!gradient->is_gradient) PUSH(s.arena, c->gradients, gradient);
+        gradient->is_gradient = true;
+    }
 }
 
 /* ---- Names ---- */
@@ -135,7 +139,7 @@ static void read_extra_attribute(op *o, const node *item) {
     expect_end(&s);
     field *f = attribute_by_legacy_name(o, extra.name);
     if (f)
-        f->legacy_default = extra.value;
+        f->legacy_default = convert(extra.value, f->kind);
     else
         PUSH(o->arena, o->legacy_extra_attrs, extra);
 }

@@ -5,14 +5,16 @@
 #include "codegen/op.h"
 
 /* All that the files say about one op. */
-typedef struct {
+typedef struct compat compat;
+struct compat {
     word name;
     word legacy_name; /* its text is NULL unless one is given */
     words also;
     bool has_no_legacy_form;
     bool is_gradient;           /* it is named under `backward`, and inherits the entries */
     LIST(const node *) entries; /* the later has the last word on names, the first on operands */
-} compat;
+    LIST(compat *) gradients;
+};
 
 typedef struct {
     LIST(compat *) all;

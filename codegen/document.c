@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
+#include <strings.h>
 #include <yaml.h>
 
 #include "base/file.h"
@@ -69,9 +70,11 @@ static _Noreturn void syntax_error(const yaml_parser_t *parser, const source *fi
         die("%s:%zu:%zu: error: %s; save the file as UTF-8 text", file->path, c.line + 1, c.column + 1,
             parser->problem);
     }
-    if (!parser->context) mistake(start_of(&where), "%s", parser->problem);
-    mistake(start_of(&where), "%s %s that starts on line %zu", parser->problem, parser->context,
-            parser->context_mark.line + 1);
+    const char *hint =
+        strstr(file->text, "\xc2\xa0") ? "; the file has no-break spaces, which YAML takes for text" : "";
+    if (!parser->context) mistake(start_of(&where), "%s%s", parser->problem, hint);
+    mistake(start_of(&where), "%s %s that starts on line %zu%s", parser->problem, parser->context,
+            parser->context_mark.line + 1, hint);
 }
 
 static node *next_event(yaml_parser_t *parser, const source *file, yaml_event_type_t *type) {
@@ -189,6 +192,8 @@ const node *require(const node *mapping, const char *key) {
 
 bool flag(const node *mapping, const char *key, bool otherwise) {
     const node *value = expect_scalar(lookup(mapping, key));
-    return value ? choose(start_of(value), NAMES("false", "true", "False", "True"), "truth value") % 2
-                 : otherwise;
+    if (!value) return otherwise;
+    if (strcasecmp(value->text, "true") == 0) return true;
+    if (strcasecmp(value->text, "false") == 0) return false;
+    mistake(start_of(value), "expected true or false, found '%s'", value->text);
 }

@@ -22,10 +22,10 @@ int index_in(const char *const *names, const char *name);
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* All zeros is an empty list. */
-#define LIST(type)                                         \
-    struct {                                               \
-        type *at; /* NOLINT(bugprone-macro-parentheses) */ \
-        size_t count;                                      \
+#define LIST(type)    \
+    struct {          \
+        type *at;     \
+        size_t count; \
     }
 #define PUSH(arena, list, item)                                                                   \
     do {                                                                                          \
