@@ -4,7 +4,8 @@
 #include "generated/ops.h"
 #include "ops/axes.h"
 
-pir_status pir_agree_on_type(pir_type *common, const pir_type *next, pir_error *err) {
+/* Adds to `common` what `next` knows of its dimensions. */
+static pir_status agree_on_type(pir_type *common, const pir_type *next, pir_error *err) {
     PIR_REQUIRE(err, pir_type_compatible(common, next), "%s does not fit beside %s", PIR_DESCRIBE(next),
                 PIR_DESCRIBE(common));
     if (common->rank < 0) *common = *next;
@@ -12,7 +13,7 @@ pir_status pir_agree_on_type(pir_type *common, const pir_type *next, pir_error *
     return PIR_OK;
 }
 
-pir_status pir_append_type(pir_type *joined, const pir_type *next, int64_t axis, pir_error *err) {
+static pir_status append_type(pir_type *joined, const pir_type *next, int64_t axis, pir_error *err) {
     int rank = joined->rank >= 0 ? joined->rank : next->rank, at = 0;
     pir_type before = joined->rank < 0 ? pir_type_of_rank(joined->dtype, rank) : *joined;
     pir_type added = next->rank < 0 ? pir_type_of_rank(next->dtype, rank) : *next;
@@ -25,7 +26,7 @@ pir_status pir_append_type(pir_type *joined, const pir_type *next, int64_t axis,
         length = pir_dim_add(before.dims[at], added.dims[at]);
         before.dims[at] = PIR_UNKNOWN;
     }
-    PIR_CHECK(pir_agree_on_type(&before, &added, err));
+    PIR_CHECK(agree_on_type(&before, &added, err));
     before.dims[at] = length;
     *joined = before;
     return PIR_OK;
@@ -36,17 +37,29 @@ static pir_type at_least_1d(const pir_type *type) {
     return type->rank == 0 ? PIR_TYPE(type->dtype, 1) : *type;
 }
 
-pir_status pir_concat_shape(const pir_concat_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->x.count > 0, "x holds no tensors");
-    int64_t axis = pir_int_at(a->axis, 0);
-    pir_type joined = at_least_1d(&a->x.at[0]->type);
-    if (joined.rank >= 0 && axis != PIR_UNKNOWN_INT) PIR_CHECK(pir_check_axis(axis, joined.rank, NULL, err));
-    for (size_t i = 1; i < a->x.count; i++) {
-        pir_type next = at_least_1d(&a->x.at[i]->type);
-        PIR_TRY(err, pir_append_type(&joined, &next, axis, err), "x[%zu]", i);
+pir_status pir_concatenated_type(pir_tensors pieces, int64_t axis, pir_type *type, pir_error *err) {
+    PIR_REQUIRE(err, pieces.count > 0, "x holds no tensors");
+    *type = at_least_1d(&pieces.at[0]->type);
+    if (type->rank >= 0 && axis != PIR_UNKNOWN_INT) PIR_CHECK(pir_check_axis(axis, type->rank, NULL, err));
+    for (size_t i = 1; i < pieces.count; i++) {
+        pir_type next = at_least_1d(&pieces.at[i]->type);
+        PIR_TRY(err, append_type(type, &next, axis, err), "x[%zu]", i);
     }
-    a->out->type = joined;
-    if (axis == 0 || axis == -joined.rank) a->out->lod = NULL; /* the kernel joins the sequences too */
+    return PIR_OK;
+}
+
+pir_status pir_stacked_type(pir_tensors pieces, int64_t axis, pir_type *type, pir_error *err) {
+    PIR_REQUIRE(err, pieces.count > 0, "x holds no tensors");
+    *type = pieces.at[0]->type;
+    for (size_t i = 1; i < pieces.count; i++) PIR_TRY(err, agree_on_type(type, &pieces.at[i]->type, err), "x[%zu]", i);
+    return pir_insert_dim(type, axis, (int64_t)pieces.count, err);
+}
+
+pir_status pir_concat_shape(const pir_concat_args *a, pir_error *err) {
+    int64_t axis = pir_int_at(a->axis, 0);
+    PIR_CHECK(pir_concatenated_type(a->x, axis, &a->out->type, err));
+    /* Along the rows, the kernel joins the sequences too. */
+    if (axis == PIR_UNKNOWN_INT || pir_axis(axis, a->out->type.rank) == 0) a->out->lod = NULL;
     return PIR_OK;
 }
 
@@ -68,11 +81,7 @@ void pir_concat_values(const pir_concat_args *a) {
 }
 
 pir_status pir_stack_shape(const pir_stack_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->x.count > 0, "x holds no tensors");
-    a->out->type = a->x.at[0]->type;
-    for (size_t i = 1; i < a->x.count; i++)
-        PIR_TRY(err, pir_agree_on_type(&a->out->type, &a->x.at[i]->type, err), "x[%zu]", i);
-    PIR_CHECK(pir_insert_dim(&a->out->type, a->axis, (int64_t)a->x.count, err));
+    PIR_CHECK(pir_stacked_type(a->x, a->axis, &a->out->type, err));
     pir_drop_stale_lod(a->x.at[0], a->out);
     return PIR_OK;
 }

@@ -4,9 +4,8 @@
 
 #include "ops/rules.h"
 
-/* Checks that `next` has the dtype and dimensions of `common`, and adds to that what `next` knows of them. */
-pir_status pir_agree_on_type(pir_type *common, const pir_type *next, pir_error *err);
-/* The same, but their sizes along `axis`, which may be PIR_UNKNOWN_INT, are summed. */
-pir_status pir_append_type(pir_type *joined, const pir_type *next, int64_t axis, pir_error *err);
+/* Both check that the pieces fit together. The axis of the first may be PIR_UNKNOWN_INT. */
+pir_status pir_concatenated_type(pir_tensors pieces, int64_t axis, pir_type *type, pir_error *err);
+pir_status pir_stacked_type(pir_tensors pieces, int64_t axis, pir_type *type, pir_error *err);
 
 #endif

@@ -138,3 +138,18 @@ void pir_shape_values(const pir_shape_args *a) {
 void pir_shape64_values(const pir_shape64_args *a) {
     know_dims(&a->input->type, a->out);
 }
+
+pir_status pir_numel_shape(const pir_numel_args *a, pir_error *err) {
+    a->size->type = pir_type_of_rank(PIR_I64, 0);
+    return PIR_OK;
+}
+
+void pir_numel_values(const pir_numel_args *a) {
+    int64_t count = pir_type_count(&a->x->type);
+    if (count >= 0) pir_know_int(a->size, 0, count);
+}
+
+pir_status pir_is_empty_shape(const pir_is_empty_args *a, pir_error *err) {
+    a->out->type = pir_type_of_rank(PIR_BOOL, 0);
+    return PIR_OK;
+}

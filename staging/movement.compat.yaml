@@ -42,6 +42,8 @@
 
 - {op: shape, inputs: {input: Input}, outputs: {out: Out}}
 - {op: shape64, legacy: false}
+- {op: numel (size), inputs: {x: Input}, outputs: {size: Out}}
+- {op: is_empty, inputs: {x: X}, outputs: {out: Out}}
 
 # ---- Slicing. ----
 

@@ -67,6 +67,20 @@
   infer_meta: {func: shape64, values: shape64}
   kernel: {func: shape, param: [input], cpu: any}
 
+- op: numel
+  args: (Tensor x)
+  output: Tensor(size)
+  no_need_buffer: x
+  infer_meta: {func: numel, values: numel}
+  kernel: {func: numel, cpu: any}
+
+- op: is_empty
+  args: (Tensor x)
+  output: Tensor(out)
+  no_need_buffer: x
+  infer_meta: {func: is_empty}
+  kernel: {func: is_empty, cpu: any}
+
 # ---- Slicing. ----
 
 - op: slice

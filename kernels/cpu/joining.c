@@ -40,7 +40,7 @@ static pir_status join_lod_level(pir_tensors pieces, size_t level, pir_lod *join
     return PIR_OK;
 }
 
-static pir_status join_lods(pir_context *ctx, pir_tensors pieces, pir_tensor *out, pir_error *err) {
+pir_status pir_join_lods(pir_context *ctx, pir_tensors pieces, pir_tensor *out, pir_error *err) {
     size_t levels = pir_lod_levels(pieces.at[0]->lod);
     for (size_t i = 1; i < pieces.count; i++)
         if (pir_lod_levels(pieces.at[i]->lod) != levels) levels = 0;
@@ -52,7 +52,7 @@ static pir_status join_lods(pir_context *ctx, pir_tensors pieces, pir_tensor *ou
 pir_status pir_concat_any_portable(pir_context *ctx, const pir_concat_args *a, pir_error *err) {
     int axis = pir_axis(pir_int_at(a->axis, 0), a->out->type.rank);
     pir_join(ctx, a->x, axis, a->out);
-    return axis == 0 ? join_lods(ctx, a->x, a->out, err) : PIR_OK;
+    return axis == 0 ? pir_join_lods(ctx, a->x, a->out, err) : PIR_OK;
 }
 
 pir_status pir_stack_any_portable(pir_context *ctx, const pir_stack_args *a, pir_error *err) {

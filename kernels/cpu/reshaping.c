@@ -12,3 +12,13 @@ pir_status pir_shape_any_portable(pir_context *ctx, const pir_tensor *input, pir
         pir_store_int(out->data, out->type.dtype, (size_t)axis, input->type.dims[axis]);
     return PIR_OK;
 }
+
+pir_status pir_numel_any_portable(pir_context *ctx, const pir_numel_args *a, pir_error *err) {
+    *(int64_t *)a->size->data = (int64_t)pir_count(a->x);
+    return PIR_OK;
+}
+
+pir_status pir_is_empty_any_portable(pir_context *ctx, const pir_is_empty_args *a, pir_error *err) {
+    *(uint8_t *)a->out->data = pir_count(a->x) == 0;
+    return PIR_OK;
+}

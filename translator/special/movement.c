@@ -49,10 +49,46 @@ static void set_value(pir_case *c) {
     pir_case_apply(c, has_tensor ? &pir_op_set_value_with_tensor : &pir_op_set_value);
 }
 
+static bool is_array(const pir_value *value) {
+    return value && value->tensor.type.is_array;
+}
+
+static void assign(pir_case *c) {
+    pir_case_apply(c, is_array(pir_case_input(c, "X")) ? &pir_op_assign_array : &pir_op_assign);
+}
+
+static void slice(pir_case *c) {
+    if (!is_array(pir_case_input(c, "Input")))
+        pir_case_apply(c, &pir_op_slice);
+    else
+        pir_case_apply(c, pir_case_declared_type(c, "Out").is_array ? &pir_op_slice_array : &pir_op_slice_array_dense);
+}
+
+static void write_to_array(pir_case *c) {
+    pir_case_set_operand(c, "array", pir_case_old_output(c, "Out"));
+    pir_case_apply(c, &pir_op_array_write);
+}
+
+/* A branch that leaves a Python name unbound gives it a value of any dtype, which is never used. */
+static void select_input(pir_case *c) {
+    pir_port options = pir_case_inputs(c, "X");
+    PIR_CASE_REQUIRE(c, options.count, "input X is missing");
+    pir_cast_args to = {.dtype = options.at[options.count - 1]->tensor.type.dtype};
+    if (options.at[0]->tensor.type.dtype == pir_case_declared_type(c, "Out").dtype) to.dtype = options.at[0]->tensor.type.dtype;
+    for (size_t i = 0; i < options.count && c->b->status == PIR_OK; i++)
+        if (options.at[i]->tensor.type.dtype != to.dtype) options.at[i] = PIR_EMIT(c->b, cast, &to, options.at[i]);
+    pir_case_set_operands(c, "inputs", options);
+    pir_case_apply(c, &pir_op_select_input);
+}
+
 const pir_special_case pir_movement_special_cases[] = {
     {"flatten", flatten_to_matrix},
     {"flatten2", flatten_to_matrix},
     {"set_value", set_value},
     {"split", split},
+    {"assign", assign},
+    {"select_input", select_input},
+    {"slice", slice},
+    {"write_to_array", write_to_array},
     {0},
 };
