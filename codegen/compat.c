@@ -6,7 +6,7 @@ static const char *const entry_keys[] = {"op", "backward", "inputs", "outputs", 
                                          "int_array", "extra", "manual_signature", "get_expected_kernel_type",
                                          "complex_promote", "drop_empty_grad",
                                          /* Ours. */
-                                         "defaults", "also", "legacy", NULL};
+                                         "defaults", "also", "legacy", "variant", NULL};
 
 /* `new` or `new (legacy)`. */
 static compat *scan_op_names(scanner *s, compat_table *table, const node *entry) {
@@ -34,6 +34,7 @@ void read_compat_entry(compat_table *table, const node *entry) {
     expect_end(&s);
     for (size_t i = 0; i < c->gradients.count; i++) PUSH(s.arena, c->gradients.at[i]->entries, entry);
     c->has_no_legacy_form = !flag(entry, "legacy", !c->has_no_legacy_form);
+    c->is_variant = flag(entry, "variant", c->is_variant);
     words also = read_words(lookup(entry, "also"));
     for (size_t i = 0; i < also.count; i++) PUSH(s.arena, c->also, also.at[i]);
 

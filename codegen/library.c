@@ -85,7 +85,10 @@ static void claim(reading *r, op *o, word name) {
 static void claim_given_names(reading *r, op *o) {
     const compat *c = own_compat(r, o);
     if (!c || c->has_no_legacy_form) return;
-    if (c->legacy_name.text) claim(r, o, c->legacy_name);
+    if (c->is_variant)
+        o->legacy_name = c->legacy_name.text;
+    else if (c->legacy_name.text)
+        claim(r, o, c->legacy_name);
     for (size_t i = 0; i < c->also.count; i++) claim(r, o, c->also.at[i]);
 }
 

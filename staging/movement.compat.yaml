@@ -63,6 +63,7 @@
     steps: {data_type: int64_t, tensors_name: StepsTensorList}
 
 - op: set_value_with_tensor (set_value)
+  variant: true
   inputs: {x: Input, values: ValueTensor}
   outputs: {out: Out}
   int_array:
@@ -89,6 +90,7 @@
     axis: {data_type: int, tensor_name: AxisTensor}
 
 - op: split_with_num (split)
+  variant: true
   inputs: {x: X}
   outputs: {out: Out}
   scalar:
