@@ -10,8 +10,6 @@ from harness import engines, pirogue
 from harness.tensor import Feeds, Model, Tensor
 from report import peak_megabytes
 
-FEWEST_RUNS = 5
-
 
 @dataclass
 class Round:
@@ -35,10 +33,10 @@ def imported(engine: str) -> Callable[..., engines.Engine]:
     return functools.partial(engines.PaddleInference, optimize=True)
 
 
-def median_ms(run: Callable[[], None], seconds: float) -> float:
+def median_ms(run: Callable[[], object], seconds: float, fewest_runs: int = 5) -> float:
     times: list[float] = []
     end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end or len(times) < FEWEST_RUNS:
+    while (start := time.perf_counter()) < end or len(times) < fewest_runs:
         run()
         times.append(time.perf_counter() - start)
     return 1e3 * statistics.median(times)

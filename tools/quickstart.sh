@@ -15,8 +15,4 @@ set -- build/pirogue run examples/digits --input image=examples/digits/sample.np
 echo "\$ $*"
 "$@"
 echo
-echo "Those are the probabilities of the digits 0 to 9. examples/classify.c picks the best through the C API:"
-echo
-set -- build/examples/classify examples/digits examples/digits/sample.npy
-echo "\$ $*"
-"$@"
+echo "The values are the probabilities of the digits 0 to 9, so the arg max is the digit that the model reads."

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pickle
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -63,3 +64,18 @@ def cached_map(compute: Callable[[list[Any]], list[Any]], items: Sequence[Any], 
         for index, answer in zip(missing, compute([items[index] for index in missing]), strict=True):
             write_whole(paths[index], pickle.dumps(answer))
     return [pickle.loads(path.read_bytes()) for path in paths]
+
+
+def cached_folder(kind: str, key: str, fill: Callable[[Path], None]) -> Path:
+    """A folder that `fill` wrote, in this run or an earlier one."""
+    folder = CACHE / kind / key
+    if not folder.exists():
+        partial = folder.with_suffix(f".{os.getpid()}")
+        partial.mkdir(parents=True, exist_ok=True)
+        try:
+            fill(partial)
+            if not folder.exists():  # another test run may have made it meanwhile
+                partial.rename(folder)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+    return folder

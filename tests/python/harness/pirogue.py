@@ -26,6 +26,8 @@ SIGNATURES = {
     "options_set_params": (STATUS, c_void_p, c_char_p),
     "options_set_threads": (None, c_void_p, c_size_t),
     "options_set_optimize": (None, c_void_p, c_bool),
+    "program_load": (STATUS, c_char_p, c_void_p, c_void_p),
+    "program_free": (None, c_void_p),
     "model_load": (STATUS, c_char_p, c_void_p, c_void_p),
     "model_free": (None, c_void_p),
     "model_output_count": (c_size_t, c_void_p),

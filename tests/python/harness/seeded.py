@@ -6,7 +6,6 @@ each weight by its reading then gives the original program the same values.
 """
 
 import math
-import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,8 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from harness import legacy, paddle2, peers, pir_json
-from harness.cache import digest
-from harness.paths import CACHE
+from harness.cache import cached_folder, digest
 from harness.tensor import Feeds, Model, Tensor
 
 SEEDS = 8
@@ -183,14 +181,5 @@ def with_weights(program: Path, feeds: Feeds) -> Model:
             folder / "model.pdiparams",
         )
 
-    folder = CACHE / "weights" / digest(Path(__file__), program, feeds)
-    if not folder.exists():
-        partial = folder.with_suffix(f".{os.getpid()}")
-        partial.mkdir(parents=True)
-        try:
-            write(program, feeds, model_in(partial))
-            if not folder.exists():  # another test run may have made it meanwhile
-                partial.rename(folder)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
-    return model_in(folder)
+    key = digest(Path(__file__), program, feeds)
+    return model_in(cached_folder("weights", key, lambda folder: write(program, feeds, model_in(folder))))
