@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef PIR_EMULATE_AVX512
+#define WITH_AVX2 PIR_ISA_AVX512
+#else
+#define WITH_AVX2 PIR_ISA_AVX2
+#endif
+
 static const char *const isa_names[] = {"portable", "baseline", "avx2", "avx512"};
 
 const char *pir_isa_name(pir_isa isa) {
@@ -16,7 +22,7 @@ static pir_isa best_isa(void) {
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
         return PIR_ISA_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return PIR_ISA_AVX2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return WITH_AVX2;
 #endif
     return PIR_ISA_BASELINE;
 }

@@ -37,14 +37,24 @@ static void do_share(void *shared, size_t worker) {
     j->task(j->closure, j->count * worker / j->workers, j->count * (worker + 1) / j->workers, worker);
 }
 
-void pir_parallel_for(pir_threads *threads, size_t count, size_t cost, pir_task *task, const void *closure) {
+static size_t workers_for(const pir_threads *threads, size_t count, size_t cost) {
     size_t workers = pir_threads_count(threads), total;
-    if (workers > count) workers = count;
     if (!__builtin_mul_overflow(count, cost, &total) && workers > total / WORTH_A_THREAD)
-        workers = total / WORTH_A_THREAD;
-    if (workers > 1)
-        pthreadpool_parallelize_1d((pthreadpool_t)threads, do_share, &(job){task, closure, count, workers},
-                                   workers, 0);
-    else if (count)
-        task(closure, 0, count, 0);
+        workers = total < WORTH_A_THREAD ? 1 : total / WORTH_A_THREAD;
+    return workers < count ? workers : count;
+}
+
+/* With one share, the pool runs it on the caller and wakes nobody. */
+static void share_out(pir_threads *threads, job j, size_t cost, uint32_t flags) {
+    j.workers = workers_for(threads, j.count, cost);
+    pthreadpool_parallelize_1d((pthreadpool_t)threads, do_share, &j, j.workers, flags);
+}
+
+void pir_parallel_for(pir_threads *threads, size_t count, size_t cost, pir_task *task, const void *closure) {
+    share_out(threads, (job){task, closure, count}, cost, 0);
+}
+
+void pir_parallel_flushing(pir_threads *threads, size_t count, size_t cost, pir_task *task,
+                           const void *closure) {
+    share_out(threads, (job){task, closure, count}, cost, PTHREADPOOL_FLAG_DISABLE_DENORMALS);
 }

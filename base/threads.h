@@ -19,5 +19,9 @@ typedef void pir_task(const void *closure, size_t begin, size_t end, size_t work
 /* Shares out items [0, count). `cost` is the rough number of operations in one: small jobs stay on the
  * caller. */
 void pir_parallel_for(pir_threads *threads, size_t count, size_t cost, pir_task *task, const void *closure);
+/* The same, but the tasks take subnormal numbers as zero. Trained weights hold some, and many processors are
+ * a hundred times slower on them. */
+void pir_parallel_flushing(pir_threads *threads, size_t count, size_t cost, pir_task *task,
+                           const void *closure);
 
 #endif

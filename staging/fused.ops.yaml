@@ -9,7 +9,7 @@
   output: Tensor(out)
   optional: bias, residual
   infer_meta: {func: fused_conv2d}
-  kernel: {func: fused_conv2d, cpu: [f32, f64]}
+  kernel: {func: fused_conv2d, cpu: [f32, f64], simd: {types: [f32], supports: true, prepare: [filter, bias]}}
   lod: (x -> out)
 
 - op: fused_conv2d_transpose
@@ -20,7 +20,8 @@
   output: Tensor(out)
   optional: bias
   infer_meta: {func: fused_conv2d_transpose}
-  kernel: {func: fused_conv2d_transpose, cpu: [f32, f64]}
+  kernel: {func: fused_conv2d_transpose, cpu: [f32, f64],
+    simd: {types: [f32], supports: true, prepare: [filter, bias]}}
 
 - op: fused_linear
   dialect: pirogue
@@ -28,5 +29,5 @@
   output: Tensor(out)
   optional: bias
   infer_meta: {func: fused_linear}
-  kernel: {func: fused_linear, cpu: [f32, f64]}
+  kernel: {func: fused_linear, cpu: [f32, f64], simd: {types: [f32], supports: true, prepare: [weight, bias]}}
   lod: (x -> out)

@@ -64,7 +64,7 @@
     bool adaptive = false, str padding_algorithm = "EXPLICIT")
   output: Tensor(out)
   infer_meta: {func: pool2d}
-  kernel: {func: pool2d, cpu: [f32, f64]}
+  kernel: {func: pool2d, cpu: [f32, f64], simd: {types: [f32], supports: true}}
   lod: (x -> out)
   layout: data_format
 
@@ -215,7 +215,7 @@
   args: (Tensor x, Tensor y, bool transpose_x = false, bool transpose_y = false)
   output: Tensor(out)
   infer_meta: {func: matmul}
-  kernel: {func: matmul, cpu: [f32, f64, i32, i64]}
+  kernel: {func: matmul, cpu: [f32, f64, i32, i64], simd: {types: [f32]}}
   lod: (x -> out)
 
 - op: bmm
@@ -267,7 +267,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: softmax, param: [x, axis]}
-  kernel: {func: softmax, cpu: [f32, f64]}
+  kernel: {func: softmax, cpu: [f32, f64], simd: {types: [f32], supports: true}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
 

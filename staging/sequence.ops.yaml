@@ -9,7 +9,7 @@
   intermediate: reserve
   view: (dropout_state_in -> dropout_state_out)
   infer_meta: {func: rnn}
-  kernel: {func: rnn, cpu: [f32, f64]}
+  kernel: {func: rnn, cpu: [f32, f64], simd: {types: [f32], supports: true, prepare: [weight_list]}}
   storage: {updates: (dropout_state_in -> dropout_state_out)}
 
 - op: lstm

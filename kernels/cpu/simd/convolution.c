@@ -1,0 +1,136 @@
+/* The fused convolutions: picks a method once, has it pack the weights, and hands it each run. */
+#include "kernels/cpu/simd/convolution.h"
+
+#include "generated/kernels.h"
+#include "kernels/cpu/broadcast.h"
+#include "kernels/cpu/simd/activate.h"
+#include "ops/fused.h"
+
+typedef struct {
+    const pir_conv_method *method;
+    float *weights;
+    pir_fused_activation activation;
+} prepared_conv;
+
+static pir_conv_axis axis_of(const pir_window *w, int axis) {
+    return (pir_conv_axis){(size_t)w->in.size[axis], (size_t)w->out.size[axis], (size_t)w->size[axis],
+                           (size_t)w->stride[axis],  (size_t)w->dilation[axis], (size_t)w->before[axis]};
+}
+
+static bool leaves_image(const pir_conv_axis *axis) {
+    return axis->before > 0 || pir_conv_reach(axis, axis->out) > axis->in;
+}
+
+static pir_convolution convolution_of(const pir_window *w) {
+    pir_convolution conv = {(size_t)w->in.batch, (size_t)w->in.channels, (size_t)w->out.channels,
+                            (size_t)w->groups,   axis_of(w, PIR_HEIGHT), axis_of(w, PIR_WIDTH)};
+    conv.padded = leaves_image(&conv.rows) || leaves_image(&conv.columns);
+    return conv;
+}
+
+static const pir_conv_method *best_method(const pir_convolution *conv) {
+    if (PIR_SIMD(depthwise).fits(conv)) return &PIR_SIMD(depthwise);
+    return PIR_SIMD(winograd).fits(conv) ? &PIR_SIMD(winograd) : &PIR_SIMD(direct);
+}
+
+static bool are_constant(const pir_tensor *filter, const pir_tensor *bias) {
+    return filter->data && (!bias || bias->data);
+}
+
+/* The direct method copies padding, so a huge amount of it is left to the portable kernel. */
+static bool padding_is_modest(const pir_window *w) {
+    enum { MOST_PADDING = 256 };
+    for (int axis = PIR_HEIGHT; axis <= PIR_WIDTH; axis++)
+        if (w->before[axis] > MOST_PADDING || w->after[axis] > MOST_PADDING || w->stride[axis] > MOST_PADDING)
+            return false;
+    return true;
+}
+
+static pir_status prepare(const pir_conv_method *method, pir_convolution *conv, const pir_tensor *filter,
+                          const pir_tensor *bias, pir_arena *keep, const void **prepared, pir_error *err) {
+    prepared_conv *made = PIR_NEW(keep, prepared_conv, 1);
+    conv->weights = pir_arena_alloc_data(keep, method->packed_size(conv), sizeof(float));
+    if (!made || !conv->weights) return pir_out_of_memory(err);
+    method->pack(conv, filter->data, bias ? bias->data : NULL);
+    *made = (prepared_conv){method, conv->weights, conv->activation};
+    *prepared = made;
+    return PIR_OK;
+}
+
+static pir_convolution bind(const prepared_conv *made, const pir_window *window, const pir_tensor *x,
+                            const pir_tensor *out) {
+    pir_convolution conv = convolution_of(window);
+    conv.weights = made->weights;
+    conv.activation = made->activation;
+    conv.x = x->data;
+    conv.out = out->data;
+    return conv;
+}
+
+bool PIR_SUPPORTS(fused_conv2d)(const pir_fused_conv2d_args *a) {
+    pir_window window;
+    if (!are_constant(a->filter, a->bias) || pir_fused_conv_window(a, &window, NULL) != PIR_OK) return false;
+    /* A few channels fill the vectors of the next instruction set down, which then does less. */
+    return padding_is_modest(&window) && (LANES <= 8 || window.out.channels > LANES / 2);
+}
+
+pir_status PIR_PREPARE(fused_conv2d)(const pir_fused_conv2d_args *a, pir_arena *keep, const void **prepared,
+                                     pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_fused_conv_window(a, &window, err));
+    pir_convolution conv = convolution_of(&window);
+    conv.activation = PIR_FUSED_ACTIVATION(a);
+    return prepare(best_method(&conv), &conv, a->filter, a->bias, keep, prepared, err);
+}
+
+static void add(const void *closure, const void *const *in, void *out, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((float *)out)[i] = ((const float *)in[0])[i] + ((const float *)in[1])[i];
+}
+
+static pir_status run_then_broadcast(pir_context *ctx, const pir_fused_conv2d_args *a, pir_convolution *conv,
+                                     const pir_type *type, pir_error *err) {
+    const prepared_conv *made = ctx->prepared;
+    PIR_SCRATCH(ctx, float, sums, (size_t)pir_type_count(type), err);
+    conv->out = sums;
+    conv->activation = PIR_NO_ACTIVATION;
+    PIR_CHECK(made->method->run(ctx, conv, err));
+    pir_broadcast(ctx, &(pir_elementwise){add, NULL, 1, {&(pir_tensor){*type, sums}, a->residual}, a->out});
+    PIR_SIMD(activate)(made->activation, a->out->data, a->out->data, pir_count(a->out));
+    return PIR_OK;
+}
+
+pir_status PIR_KERNEL(fused_conv2d)(pir_context *ctx, const pir_fused_conv2d_args *a, pir_error *err) {
+    const prepared_conv *made = ctx->prepared;
+    pir_window window;
+    if (pir_count(a->out) == 0) return PIR_OK;
+    PIR_CHECK(pir_fused_conv_window(a, &window, err));
+    pir_convolution conv = bind(made, &window, a->x, a->out);
+    if (a->residual) {
+        pir_type sums = pir_image_type(&window.out, a->out->type.dtype);
+        if (!pir_type_equal(&sums, &a->residual->type)) return run_then_broadcast(ctx, a, &conv, &sums, err);
+        conv.residual = a->residual->data;
+    }
+    return made->method->run(ctx, &conv, err);
+}
+
+bool PIR_SUPPORTS(fused_conv2d_transpose)(const pir_fused_conv2d_transpose_args *a) {
+    return are_constant(a->filter, a->bias);
+}
+
+pir_status PIR_PREPARE(fused_conv2d_transpose)(const pir_fused_conv2d_transpose_args *a, pir_arena *keep,
+                                               const void **prepared, pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_fused_conv_transpose_window(a, &window, err));
+    pir_convolution conv = convolution_of(&window);
+    conv.activation = PIR_FUSED_ACTIVATION(a);
+    return prepare(&PIR_SIMD(transposed), &conv, a->filter, a->bias, keep, prepared, err);
+}
+
+pir_status PIR_KERNEL(fused_conv2d_transpose)(pir_context *ctx, const pir_fused_conv2d_transpose_args *a,
+                                              pir_error *err) {
+    pir_window window;
+    PIR_CHECK(pir_fused_conv_transpose_window(a, &window, err));
+    pir_convolution conv = bind(ctx->prepared, &window, a->x, a->out);
+    return PIR_SIMD(transposed).run(ctx, &conv, err);
+}

@@ -1,0 +1,40 @@
+#include "kernels/cpu/simd/pack.h"
+
+static size_t offset_of(pir_spacing spacing, size_t index) {
+    if (index < spacing.run) return index * spacing.step;
+    return index / spacing.run * spacing.run_step + index % spacing.run * spacing.step;
+}
+
+static void copy_row(const pir_panel *panel, float *row, const float *source) {
+    for (size_t i = 0; i < panel->columns; i += LANES)
+        vec_store(row + i, vec_load_up_to(source + i, panel->columns - i));
+}
+
+static void gather_row(const pir_panel *panel, float *row, const float *source, const size_t *offsets) {
+    vec_store(row + (panel->vectors - 1) * LANES, vec_of(0));
+    for (size_t i = 0; i < panel->columns; i++) row[i] = source[offsets[i]];
+}
+
+static void pack_bias(const pir_panel *panel, const float *bias, size_t period) {
+    for (size_t i = 0; i < panel->vectors; i++) vec_store(panel->data + i * LANES, vec_of(0));
+    for (size_t i = 0; bias && i < panel->columns; i++)
+        panel->data[i] = bias[offset_of((pir_spacing){1, period, 0}, panel->first_column + i)];
+}
+
+void PIR_SIMD(pack)(pir_packed matrix, const float *source, pir_spacing rows, pir_spacing columns,
+                    const float *bias) {
+    bool dense = columns.step == 1 && columns.run >= matrix.columns;
+    for (size_t index = 0; index < pir_panel_count(&matrix); index++) {
+        pir_panel panel = pir_panel_at(&matrix, index);
+        size_t offsets[PANEL_VECTORS * LANES];
+        for (size_t i = 0; i < panel.columns; i++) offsets[i] = offset_of(columns, panel.first_column + i);
+        pack_bias(&panel, bias, columns.run);
+        for (size_t k = 0; k < matrix.depth; k++) {
+            float *row = panel.data + (k + 1) * panel.vectors * LANES;
+            if (dense)
+                copy_row(&panel, row, source + offset_of(rows, k) + panel.first_column);
+            else
+                gather_row(&panel, row, source + offset_of(rows, k), offsets);
+        }
+    }
+}

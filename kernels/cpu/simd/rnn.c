@@ -1,0 +1,177 @@
+/* Stacks of recurrent layers. Each layer projects all its input in one product; then its directions, and the
+ * sequences of the batch, go through their steps side by side. */
+#include "ops/rnn.h"
+
+#include "generated/kernels.h"
+#include "kernels/cpu/simd/activate.h"
+#include "kernels/cpu/simd/gemm.h"
+
+/* There is one for each direction of each layer. */
+typedef struct {
+    pir_packed input, state;
+} cell_weights;
+
+bool PIR_SUPPORTS(rnn)(const pir_rnn_args *a) {
+    for (size_t i = 0; i < a->weight_list.count; i++)
+        if (!a->weight_list.at[i]->data || pir_count(a->weight_list.at[i]) == 0) return false;
+    return !pir_rnn_drops_out(a);
+}
+
+static bool pack_transposed(const pir_tensor *weight, const pir_tensor *bias, pir_arena *keep,
+                            pir_packed *packed) {
+    size_t columns = (size_t)pir_dim(weight, 0), depth = (size_t)pir_dim(weight, 1);
+    *packed = (pir_packed){pir_arena_alloc_data(keep, pir_packed_size(depth, columns), sizeof(float)), depth,
+                           columns};
+    if (packed->data) PIR_SIMD(pack)(*packed, weight->data, pir_evenly(1), pir_evenly(depth), bias->data);
+    return packed->data;
+}
+
+pir_status PIR_PREPARE(rnn)(const pir_rnn_args *a, pir_arena *keep, const void **prepared, pir_error *err) {
+    pir_rnn_geometry g = pir_rnn_geometry_of(a);
+    cell_weights *cells = PIR_NEW(keep, cell_weights, g.layers * g.directions);
+    if (!cells) return pir_out_of_memory(err);
+    for (size_t i = 0; i < g.layers * g.directions; i++) {
+        pir_rnn_weights w = pir_rnn_weights_of(a, i / g.directions, i % g.directions);
+        if (!pack_transposed(w.input, w.input_bias, keep, &cells[i].input) ||
+            !pack_transposed(w.state, w.state_bias, keep, &cells[i].state))
+            return pir_out_of_memory(err);
+    }
+    *prepared = cells;
+    return PIR_OK;
+}
+
+/* In the cells, `x` has the gates' terms from the input and `s` those from the state. Each takes several
+ * short passes over the gates, so that the exponentials of one vector do not wait for those of another. */
+
+static void squash(pir_fused_kind kind, float *gates, size_t count) {
+    PIR_SIMD(activate)((pir_fused_activation){kind}, gates, gates, count);
+}
+
+/* to += a * b, or with no `b` to += a. */
+PIR_INLINE void accumulate(float *to, const float *a, const float *b, size_t count) {
+    for (size_t i = 0, left = count; i < count; i += LANES, left -= LANES) {
+        vec term = vec_load_up_to(a + i, left) * (b ? vec_load_up_to(b + i, left) : vec_of(1));
+        vec_store_up_to(to + i, vec_load_up_to(to + i, left) + term, left);
+    }
+}
+
+static void lstm_cell(size_t size, float *x, const float *s, float *h, float *c) {
+    const float *input = x, *forget = x + size, *candidate = x + 2 * size, *output = x + 3 * size;
+    accumulate(x, s, NULL, 4 * size);
+    squash(PIR_FUSED_SIGMOID, x, 2 * size);
+    squash(PIR_FUSED_TANH, x + 2 * size, size);
+    squash(PIR_FUSED_SIGMOID, x + 3 * size, size);
+    for (size_t i = 0, left = size; i < size; i += LANES, left -= LANES) {
+        vec memory = vec_load_up_to(forget + i, left) * vec_load_up_to(c + i, left) +
+                     vec_load_up_to(input + i, left) * vec_load_up_to(candidate + i, left);
+        vec_store_up_to(c + i, memory, left);
+        vec_store_up_to(h + i, vec_load_up_to(output + i, left) * vec_tanh(memory), left);
+    }
+}
+
+static void gru_cell(size_t size, float *x, const float *s, float *h) {
+    float *reset = x, *update = x + size, *candidate = x + 2 * size;
+    accumulate(x, s, NULL, 2 * size);
+    squash(PIR_FUSED_SIGMOID, x, 2 * size);
+    accumulate(candidate, reset, s + 2 * size, size);
+    for (size_t i = 0, left = size; i < size; i += LANES, left -= LANES) {
+        vec kept = vec_load_up_to(update + i, left), fresh = vec_tanh(vec_load_up_to(candidate + i, left));
+        vec_store_up_to(h + i, kept * vec_load_up_to(h + i, left) + (1 - kept) * fresh, left);
+    }
+}
+
+typedef struct {
+    pir_rnn_geometry g;
+    size_t steps, batch;
+    const size_t *lengths;
+    const cell_weights *cells; /* this layer's, as are the states */
+    float *h, *c;              /* [directions, batch, hidden] */
+    float *from_input;         /* [directions, steps, batch, gates * hidden] */
+    float *from_state;         /* [directions, batch, gates * hidden] */
+    float *out;
+} layer;
+
+/* `track` counts the sequences of every direction. */
+static void run_cell(const layer *l, float *x, size_t track) {
+    size_t size = l->g.hidden;
+    const float *s = l->from_state + track * l->g.gates * size;
+    float *h = l->h + track * size;
+    if (l->g.cell == PIR_RNN_LSTM) {
+        lstm_cell(size, x, s, h, l->c + track * size);
+    } else if (l->g.cell == PIR_RNN_GRU) {
+        gru_cell(size, x, s, h);
+    } else {
+        accumulate(x, s, NULL, size);
+        PIR_SIMD(activate)
+        ((pir_fused_activation){l->g.cell == PIR_RNN_TANH ? PIR_FUSED_TANH : PIR_FUSED_RELU}, x, h, size);
+    }
+}
+
+static void run_sequences(const layer *l, size_t direction, size_t first, size_t count) {
+    size_t size = l->g.hidden, width = l->g.gates * size, tracks = direction * l->batch;
+    pir_gemm recur = pir_dense_gemm(l->h + (tracks + first) * size, count, l->cells[direction].state,
+                                    l->from_state + (tracks + first) * width);
+    for (size_t turn = 0; turn < l->steps; turn++) {
+        size_t step = direction ? l->steps - 1 - turn : turn;
+        pir_gemm_run(&recur);
+        for (size_t i = first; i < first + count; i++) {
+            size_t row = step * l->batch + i;
+            float *to = l->out + (row * l->g.directions + direction) * size;
+            if (step < l->lengths[i]) {
+                run_cell(l, l->from_input + (tracks * l->steps + row) * width, tracks + i);
+                memcpy(to, l->h + (tracks + i) * size, size * sizeof *to);
+            } else {
+                memset(to, 0, size * sizeof *to);
+            }
+        }
+    }
+}
+
+static void run_tracks(const void *closure, size_t track, size_t end, size_t worker) {
+    const layer *l = closure;
+    while (track < end) {
+        size_t first = track % l->batch, count = pir_least(l->batch - first, end - track);
+        run_sequences(l, track / l->batch, first, count);
+        track += count;
+    }
+}
+
+static void run_layer(pir_threads *threads, const layer *l, const float *in) {
+    size_t rows = l->steps * l->batch;
+    for (size_t direction = 0; direction < l->g.directions; direction++) {
+        pir_packed weights = l->cells[direction].input;
+        pir_gemm project =
+            pir_dense_gemm(in, rows, weights, l->from_input + direction * rows * weights.columns);
+        PIR_SIMD(gemm_parallel)(threads, &project);
+    }
+    pir_parallel_flushing(threads, l->g.directions * l->batch, l->steps * pir_gemm_row_cost(l->cells->state),
+                          run_tracks, l);
+}
+
+pir_status PIR_KERNEL(rnn)(pir_context *ctx, const pir_rnn_args *a, pir_error *err) {
+    pir_rnn_geometry g = pir_rnn_geometry_of(a);
+    size_t steps = (size_t)pir_dim(a->x, 0), batch = (size_t)pir_dim(a->x, 1);
+    size_t states = g.directions * batch * g.hidden;
+    if (batch == 0) return PIR_OK;
+    PIR_SCRATCH(ctx, size_t, lengths, batch, err);
+    PIR_SCRATCH(ctx, float, from_input, steps *states *g.gates, err);
+    PIR_SCRATCH(ctx, float, from_state, states *g.gates, err);
+    PIR_CHECK(pir_rnn_lengths(a, lengths, err));
+    for (size_t i = 0; i < a->state.count; i++)
+        memcpy(a->state.at[i]->data, a->pre_state.at[i]->data, pir_bytes(a->state.at[i]));
+
+    /* A layer has read all its input before it writes, so each can take the place of the one before. */
+    layer l = {g,
+               steps,
+               batch,
+               lengths,
+               ctx->prepared,
+               a->state.at[0]->data,
+               a->state.at[a->state.count - 1]->data,
+               from_input,
+               from_state,
+               a->out->data};
+    for (size_t i = 0; i < g.layers; i++, l.cells += g.directions, l.h += states, l.c += states)
+        run_layer(ctx->threads, &l, i == 0 ? a->x->data : l.out);
+    return PIR_OK;
+}

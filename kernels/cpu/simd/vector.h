@@ -1,0 +1,101 @@
+/* The vector layer. The build compiles each file of this folder once for each instruction set, with PIR_ISA
+ * set to its name and PIR_LANES and PIR_REGISTERS to the size and number of its vectors. Arithmetic is the
+ * compiler's own; this file adds what C's operators cannot say. */
+#ifndef PIR_KERNELS_CPU_SIMD_VECTOR_H
+#define PIR_KERNELS_CPU_SIMD_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PIR_JOIN_(a, b, c, d) a##b##c##d
+#define PIR_JOIN(a, b, c, d) PIR_JOIN_(a, b, c, d)
+
+/* The name of a helper that the files of this folder share: PIR_SIMD(gemm) is pir_gemm_avx2, and so on. */
+#define PIR_SIMD(name) PIR_JOIN(pir_##name, _, PIR_ISA, )
+/* PIR_KERNEL(softmax) is pir_softmax_f32_avx2. */
+#define PIR_KERNEL(op) PIR_JOIN(pir_##op, _f32_, PIR_ISA, )
+#define PIR_SUPPORTS(op) PIR_JOIN(pir_##op, _f32_, PIR_ISA, _supports)
+#define PIR_PREPARE(op) PIR_JOIN(pir_##op, _f32_, PIR_ISA, _prepare)
+
+/* A function marked so, and given constant sizes, becomes straight code with its arrays in registers. */
+#ifdef __OPTIMIZE__
+#define PIR_INLINE static inline __attribute__((always_inline))
+#else
+#define PIR_INLINE static inline
+#endif
+#define PIR_UNROLLED _Pragma("GCC unroll 32")
+
+enum { LANES = PIR_LANES };
+
+typedef float vec __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t vec_bits __attribute__((vector_size(sizeof(vec))));
+typedef float vec_in_memory __attribute__((vector_size(sizeof(vec)), aligned(sizeof(float)), may_alias));
+
+static inline size_t pir_least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* How many groups of `size` it takes to hold `count` items. */
+static inline size_t pir_groups(size_t count, size_t size) {
+    return (count + size - 1) / size;
+}
+
+PIR_INLINE vec vec_of(float value) {
+    return value - (vec){0}; /* unlike adding zero, this changes no value and so costs nothing */
+}
+
+PIR_INLINE vec vec_load(const float *from) {
+    return *(const vec_in_memory *)from;
+}
+
+PIR_INLINE void vec_store(float *to, vec value) {
+    *(vec_in_memory *)to = value;
+}
+
+/* `mask` comes from a comparison. */
+PIR_INLINE vec vec_select(vec_bits mask, vec chosen, vec otherwise) {
+    return (vec)((mask & (vec_bits)chosen) | (~mask & (vec_bits)otherwise));
+}
+
+/* The mask of the first `count` lanes. */
+PIR_INLINE vec_bits vec_first(size_t count) {
+    vec_bits lane;
+    PIR_UNROLLED
+    for (int i = 0; i < LANES; i++) lane[i] = i;
+    return lane < (int32_t)count;
+}
+
+/* vec_max and vec_min give a NaN if `b` is one. vec_load_part and vec_store_part touch only the first `count`
+ * floats, at most LANES; the other lanes load as zero. */
+#if defined(__AVX2__) && PIR_LANES == 8
+#include "kernels/cpu/simd/vector_avx2.h"
+#elif defined(__AVX512F__) && PIR_LANES == 16
+#include "kernels/cpu/simd/vector_avx512.h"
+#else
+#include "kernels/cpu/simd/vector_generic.h"
+#endif
+
+/* For loops whose last step may be short: `left` is how many floats remain, which may exceed LANES. */
+PIR_INLINE vec vec_load_up_to(const float *from, size_t left) {
+    return left >= LANES ? vec_load(from) : vec_load_part(from, left);
+}
+
+PIR_INLINE void vec_store_up_to(float *to, vec value, size_t left) {
+    if (left >= LANES)
+        vec_store(to, value);
+    else
+        vec_store_part(to, value, left);
+}
+
+PIR_INLINE vec vec_clamp(vec x, float low, float high) {
+    return vec_min(vec_of(high), vec_max(vec_of(low), x));
+}
+
+PIR_INLINE float vec_sum(vec x) {
+    float sum = 0;
+    for (int i = 0; i < LANES; i++) sum += x[i];
+    return sum;
+}
+
+#endif

@@ -1,0 +1,230 @@
+/* Each tuned kernel against its portable twin, on seeded random shapes. */
+#include <stdio.h>
+
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+/* A row that is being drawn up. */
+typedef struct {
+    uint64_t random;
+    char attrs[512], in[2048];
+    const char *results; /* for an op with a list of them: how many */
+} draft;
+
+static draft draft_for(int seed) {
+    return (draft){.random = 0x9E3779B97F4A7C15U * (uint64_t)(seed + 1)};
+}
+
+static int between(draft *d, int low, int high) {
+    d->random = d->random * 6364136223846793005U + 1442695040888963407U;
+    return low + (int)((d->random >> 33) % (uint64_t)(high - low + 1));
+}
+
+#define ONE_OF(d, type, ...) \
+    ((const type[]){__VA_ARGS__})[between((d), 0, (int)PIR_COUNT(((const type[]){__VA_ARGS__})) - 1)]
+#define APPEND(text, ...) (void)snprintf((text) + strlen(text), sizeof(text) - strlen(text), __VA_ARGS__)
+
+typedef const char *name;
+
+static const char *either(draft *d) {
+    return ONE_OF(d, name, "true", "false");
+}
+
+/* Around the widths of every vector and panel. */
+static int channels(draft *d) {
+    return ONE_OF(d, int, 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 24, 25, 31, 33, 40, 49, 64, 67, 81);
+}
+
+static void check(const pir_op_def *op, const draft *d) {
+    char title[sizeof *d];
+    (void)snprintf(title, sizeof title, "%s %s", d->attrs, d->in);
+    check_against_portable(&(pir_op_case){title, op, d->attrs, d->in, d->results});
+}
+
+static void draw_ending(draft *d, int outputs) {
+    APPEND(d->attrs, "alpha:0.3,beta:0.4,activation:\"%s\"",
+           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "leaky_relu", "hardsigmoid",
+                  "sigmoid", "swish", "tanh"));
+    if (between(d, 0, 3))
+        APPEND(d->in, "; %dxf32 random", outputs);
+    else
+        APPEND(d->in, "; -");
+}
+
+typedef struct {
+    int in, size, stride, dilation, before, after;
+} axis;
+
+static int extent(axis a) {
+    return (a.size - 1) * a.dilation + 1;
+}
+
+static int outputs_along(axis a) {
+    return (a.in + a.before + a.after - extent(a)) / a.stride + 1;
+}
+
+static axis draw_axis(draft *d, int longest, int size, int stride, int dilation) {
+    axis a = {between(d, 1, longest), size, stride, dilation};
+    a.before = between(d, 0, size);
+    a.after = between(d, 0, size);
+    while (a.in + a.before + a.after < extent(a)) a.in++;
+    return a;
+}
+
+static axis any_axis(draft *d, int longest) {
+    int size = between(d, 1, 4), stride = between(d, 1, 3);
+    return draw_axis(d, longest, size, stride, ONE_OF(d, int, 1, 1, 2, 3));
+}
+
+static void add_window(draft *d, axis rows, axis columns, int groups) {
+    APPEND(d->attrs, "strides:[%d,%d],dilations:[%d,%d],paddings:[%d,%d,%d,%d],groups:%d,", rows.stride,
+           columns.stride, rows.dilation, columns.dilation, rows.before, rows.after, columns.before,
+           columns.after, groups);
+}
+
+/* `inputs` and `outputs` are the channels of one group. */
+static void check_conv(draft *d, axis rows, axis columns, int groups, int inputs, int outputs) {
+    int batch = between(d, 1, 2);
+    add_window(d, rows, columns, groups);
+    APPEND(d->in, "%dx%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", batch, rows.in, columns.in,
+           groups * inputs, groups * outputs, inputs, rows.size, columns.size);
+    draw_ending(d, groups * outputs);
+    if (between(d, 0, 1))
+        APPEND(d->in, "; %dx%dx%dx%dxf32 random", batch, between(d, 0, 5) ? outputs_along(rows) : 1,
+               outputs_along(columns), groups * outputs);
+    check(&pir_op_fused_conv2d, d);
+}
+
+START_TEST(pointwise_convolution) {
+    draft d = draft_for(_i);
+    axis rows = {between(&d, 1, 6), 1, 1, 1}, columns = {between(&d, 1, 20), 1, 1, 1};
+    int inputs = channels(&d);
+    check_conv(&d, rows, columns, 1, inputs, channels(&d));
+}
+
+START_TEST(general_convolution) {
+    draft d = draft_for(_i);
+    axis rows = any_axis(&d, 9), columns = any_axis(&d, 30);
+    int groups = ONE_OF(&d, int, 1, 1, 1, 2, 3), inputs = between(&d, 1, 5);
+    check_conv(&d, rows, columns, groups, inputs, channels(&d));
+}
+
+/* Too deep for one block: some are cut between their taps, and some within them. */
+START_TEST(deep_convolution) {
+    draft d = draft_for(_i);
+    axis rows = draw_axis(&d, 3, 2, 2, 1), columns = draw_axis(&d, 5, 2, 2, 1 + _i % 2);
+    int inputs = ONE_OF(&d, int, 131, 257, 515);
+    check_conv(&d, rows, columns, 1, inputs, between(&d, 9, 33));
+}
+
+START_TEST(depthwise_convolution) {
+    draft d = draft_for(_i);
+    axis rows = any_axis(&d, 5), columns = draw_axis(&d, 44, 1 + _i % 7, 1 + _i % 2, _i % 9 ? 1 : 2);
+    check_conv(&d, rows, columns, channels(&d), 1, 1);
+}
+
+START_TEST(winograd_convolution) {
+    draft d = draft_for(_i);
+    axis rows = draw_axis(&d, 11, 3, 1, 1), columns = draw_axis(&d, 18, 3, 1, 1);
+    int inputs = ONE_OF(&d, int, 16, 17, 23);
+    check_conv(&d, rows, columns, 1, inputs, ONE_OF(&d, int, 1, 5, 8, 9, 16, 25, 35));
+}
+
+static axis transposed_axis(draft *d, int longest, bool abutting) {
+    axis a = any_axis(d, longest);
+    if (abutting) a = (axis){a.in + 1, a.stride, a.stride, 1, between(d, 0, 5) == 0};
+    while ((a.in - 1) * a.stride + extent(a) <= a.before + a.after) a.in++;
+    return a;
+}
+
+START_TEST(transposed_convolution) {
+    draft d = draft_for(_i);
+    axis rows = transposed_axis(&d, 4, _i % 2), columns = transposed_axis(&d, 13, _i % 2);
+    int groups = ONE_OF(&d, int, 1, 1, 1, 3), inputs = between(&d, 1, 9), outputs = between(&d, 1, 19);
+    add_window(&d, rows, columns, groups);
+    if (_i % 5 == 0) APPEND(d.attrs, "output_padding:[%d,%d],", rows.stride - 1, columns.stride - 1);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", rows.in, columns.in, groups * inputs,
+           groups * inputs, outputs, rows.size, columns.size);
+    draw_ending(&d, groups * outputs);
+    check(&pir_op_fused_conv2d_transpose, &d);
+}
+
+START_TEST(linear) {
+    draft d = draft_for(_i);
+    int depth = _i % 4 ? channels(&d) : 1100, columns = _i % 3 ? channels(&d) : 201;
+    APPEND(d.in, "%dx%dxf32 random; %dx%dxf32 random", between(&d, 1, depth > 100 ? 9 : 120), depth, depth,
+           columns);
+    draw_ending(&d, columns);
+    check(&pir_op_fused_linear, &d);
+}
+
+static void draw_matrices(draft *d, int rows, int columns, bool transposed) {
+    APPEND(d->in, "%s%dx%dxf32 random", ONE_OF(d, name, "", "1x", "3x", "2x1x"), transposed ? columns : rows,
+           transposed ? rows : columns);
+}
+
+START_TEST(matmul) {
+    draft d = draft_for(_i);
+    int m = between(&d, 1, 30), k = channels(&d), n = channels(&d);
+    APPEND(d.attrs, "transpose_x:%s,transpose_y:%s", _i & 1 ? "true" : "false", _i & 2 ? "true" : "false");
+    draw_matrices(&d, m, k, _i & 1);
+    APPEND(d.in, "; ");
+    draw_matrices(&d, k, n, _i & 2);
+    check(&pir_op_matmul, &d);
+}
+
+START_TEST(recurrent) {
+    static const struct {
+        const char *mode;
+        int gates;
+    } cells[] = {{"LSTM", 4}, {"GRU", 3}, {"RNN_TANH", 1}, {"RNN_RELU", 1}};
+    draft d = draft_for(_i);
+    int layers = between(&d, 1, 2), directions = between(&d, 1, 2), input = between(&d, 1, 9);
+    int hidden = ONE_OF(&d, int, 1, 5, 8, 17), width = cells[_i % 4].gates * hidden,
+        count = layers * directions;
+    APPEND(d.attrs, "mode:\"%s\",num_layers:%d,is_bidirec:%s,input_size:%d,hidden_size:%d,is_test:true",
+           cells[_i % 4].mode, layers, directions == 2 ? "true" : "false", input, hidden);
+    APPEND(d.in, "4x3x%dxf32 random; %dx3x%dxf32 random", input, count, hidden);
+    if (_i % 4 == 0) APPEND(d.in, ", %dx3x%dxf32 random", count, hidden);
+    for (int i = 0; i < count; i++)
+        APPEND(d.in, "%c %dx%dxf32 random, %dx%dxf32 random", i ? ',' : ';', width,
+               i < directions ? input : directions * hidden, width, hidden);
+    for (int i = 0; i < 2 * count; i++) APPEND(d.in, ", %dxf32 random", width);
+    APPEND(d.in, "; %s; 1xu8 [0]", between(&d, 0, 1) ? "3xi32 [4 1 3]" : "-");
+    if (_i % 4 == 0) d.results = "-; -; -,-";
+    check(&pir_op_rnn, &d);
+}
+
+START_TEST(pooling) {
+    draft d = draft_for(_i);
+    int size = between(&d, 1, 4), stride = between(&d, 1, 3), padding = between(&d, 0, size / 2);
+    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],",
+           _i % 2 ? "max" : "avg", stride < size ? stride : size, padding);
+    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true",
+           _i % 7 == 1 ? "true" : "false");
+    APPEND(d.attrs, "padding_algorithm:\"EXPLICIT\",ceil_mode:false,exclusive:%s", either(&d));
+    int rows = between(&d, 4, 20), columns = between(&d, 3, 33);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; 2xi64 [%d 3]", rows, columns, channels(&d), size);
+    check(&pir_op_pool2d, &d);
+}
+
+START_TEST(softmax) {
+    draft d = draft_for(_i);
+    APPEND(d.attrs, "axis:-1");
+    APPEND(d.in, "2x3x%dxf32 random", channels(&d));
+    check(&pir_op_softmax, &d);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, pointwise_convolution, 0, 60);
+    tcase_add_loop_test(tests, general_convolution, 0, 60);
+    tcase_add_loop_test(tests, deep_convolution, 0, 10);
+    tcase_add_loop_test(tests, depthwise_convolution, 0, 84);
+    tcase_add_loop_test(tests, winograd_convolution, 0, 24);
+    tcase_add_loop_test(tests, transposed_convolution, 0, 40);
+    tcase_add_loop_test(tests, linear, 0, 24);
+    tcase_add_loop_test(tests, matmul, 0, 24);
+    tcase_add_loop_test(tests, recurrent, 0, 24);
+    tcase_add_loop_test(tests, pooling, 0, 40);
+    tcase_add_loop_test(tests, softmax, 0, 16);
+}
