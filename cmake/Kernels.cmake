@@ -13,17 +13,22 @@ function(pirogue_kernel_variant target)
 endfunction()
 
 macro(pirogue_typed_kernels name type is_real)
-  pirogue_glob(sources ${ARGN})
+  pirogue_glob(sources kernels/cpu/element/*.c ${ARGN})
   pirogue_kernel_variant(pirogue_${name} ${sources})
   target_compile_definitions(pirogue_${name} PRIVATE
     PIR_ELEMENT=${type} PIR_ELEMENT_NAME=${name} PIR_ELEMENT_IS_REAL=${is_real})
-  target_compile_options(pirogue_${name} PRIVATE -fwrapv) # integer tensors wrap, as they do in Paddle
+  # Integer tensors wrap, as they do in Paddle. With no traps to keep, loops that choose a value are vectorised.
+  target_compile_options(pirogue_${name} PRIVATE -fwrapv -fno-trapping-math)
 endmacro()
 
 pirogue_typed_kernels(f32 float 1 kernels/cpu/real/*.c kernels/cpu/number/*.c)
 pirogue_typed_kernels(f64 double 1 kernels/cpu/real/*.c kernels/cpu/number/*.c)
 pirogue_typed_kernels(i32 int32_t 0 kernels/cpu/number/*.c)
 pirogue_typed_kernels(i64 int64_t 0 kernels/cpu/number/*.c)
+pirogue_typed_kernels(i8 int8_t 0)
+pirogue_typed_kernels(u8 uint8_t 0)
+pirogue_typed_kernels(b uint8_t 0)
+target_compile_definitions(pirogue_b PRIVATE PIR_ELEMENT_IS_BOOL)
 
 # For each instruction set: the floats in a vector, the vector registers, and the flags that select it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

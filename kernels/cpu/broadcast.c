@@ -93,3 +93,12 @@ pir_status pir_broadcast(pir_context *ctx, const pir_elementwise *job) {
     pir_parallel_for(ctx->threads, pir_count(job->out), job->cost, do_elements, &w);
     return PIR_OK;
 }
+
+pir_status pir_broadcast_converted(pir_context *ctx, pir_elementwise job, pir_error *err) {
+    pir_tensor converted[PIR_MAX_BROADCAST];
+    for (size_t k = 0; k < PIR_MAX_BROADCAST && job.in[k]; k++) {
+        PIR_CHECK(pir_converted(ctx, job.in[k], job.out->type.dtype, &converted[k], err));
+        job.in[k] = &converted[k];
+    }
+    return pir_broadcast(ctx, &job);
+}

@@ -20,5 +20,7 @@ typedef struct {
 
 /* Gives PIR_OK, so that a kernel can end with it. */
 pir_status pir_broadcast(pir_context *ctx, const pir_elementwise *job);
+/* The same, with the operands first converted to the result's dtype. */
+pir_status pir_broadcast_converted(pir_context *ctx, pir_elementwise job, pir_error *err);
 
 #endif

@@ -1,6 +1,6 @@
-/* A kernel written once for several element types. The build compiles each file of real/ and number/ once for
- * each type of its folder, with PIR_ELEMENT set to the C type, PIR_ELEMENT_NAME to f32, i64, ... and
- * PIR_ELEMENT_IS_REAL. */
+/* A kernel written once for several element types. The build compiles each file of real/ (f32, f64), number/
+ * (i32 and i64 too) and element/ (i8, u8 and b too) once for each type of its folder, with PIR_ELEMENT set to
+ * the C type, PIR_ELEMENT_NAME to f32, i64, ... and PIR_ELEMENT_IS_REAL. */
 #ifndef PIR_KERNELS_CPU_TYPED_H
 #define PIR_KERNELS_CPU_TYPED_H
 

@@ -1,0 +1,26 @@
+# ---- Activations. ----
+
+- {op: relu, inputs: {x: X}, outputs: {out: Out}}
+- {op: relu6, inputs: {x: X}, outputs: {out: Out}}
+- {op: leaky_relu, inputs: {x: X}, outputs: {out: Out}, attrs: {negative_slope: alpha}}
+- {op: prelu, inputs: {x: X, alpha: Alpha}, outputs: {out: Out}}
+- {op: thresholded_relu, inputs: {x: X}, outputs: {out: Out}}
+- {op: hardtanh (brelu), inputs: {x: X}, outputs: {out: Out}}
+- {op: hardsigmoid (hard_sigmoid), inputs: {x: X}, outputs: {out: Out}}
+- {op: hardswish (hard_swish), inputs: {x: X}, outputs: {out: Out}}
+- {op: hardshrink (hard_shrink), inputs: {x: X}, outputs: {out: Out}}
+- {op: softshrink, inputs: {x: X}, outputs: {out: Out}, attrs: {threshold: lambda}}
+- {op: sigmoid, inputs: {x: X}, outputs: {out: Out}}
+- {op: logsigmoid, inputs: {x: X}, outputs: {out: Out}}
+- {op: silu, inputs: {x: X}, outputs: {out: Out}}
+- {op: swish, inputs: {x: X}, outputs: {out: Out}}
+- {op: elu, inputs: {x: X}, outputs: {out: Out}}
+- {op: celu, inputs: {x: X}, outputs: {out: Out}}
+- {op: selu, inputs: {x: X}, outputs: {out: Out}}
+- {op: gelu, inputs: {x: X}, outputs: {out: Out}}
+- {op: softplus, inputs: {x: X}, outputs: {out: Out}}
+- {op: soft_relu, inputs: {x: X}, outputs: {out: Out}}
+- {op: mish, inputs: {x: X}, outputs: {out: Out}, attrs: {lambda: threshold}, defaults: {lambda: 20}}
+- {op: softsign, inputs: {x: X}, outputs: {out: Out}}
+- {op: stanh, inputs: {x: X}, outputs: {out: Out}}
+- {op: tanh_shrink, inputs: {x: X}, outputs: {out: Out}}
