@@ -23,11 +23,12 @@ pir_status pir_create_array_shape(const pir_create_array_args *a, pir_error *err
 }
 
 /* An array of no known rank is taken to be empty. Kernels go by each element's own type. */
-pir_status pir_array_write_shape(const pir_array_write_args *a, pir_error *err) {
+pir_status pir_array_write_shape(const pir_array_write__args *a, pir_error *err) {
     PIR_CHECK(check_array(a->array, err));
     PIR_CHECK(check_position(a->i, "i", err));
     int rank = a->x->type.rank;
-    a->out->type = pir_type_of_rank(a->x->type.dtype, pir_dims_agree(a->array->type.rank, rank) ? rank : PIR_UNKNOWN);
+    a->out->type =
+        pir_type_of_rank(a->x->type.dtype, pir_dims_agree(a->array->type.rank, rank) ? rank : PIR_UNKNOWN);
     a->out->type.is_array = true;
     return PIR_OK;
 }
@@ -73,7 +74,8 @@ static pir_status check_choice(const pir_tensor *cond, size_t options, pir_error
     PIR_REQUIRE(err, options > 0, "there is nothing to choose from");
     PIR_CHECK(pir_check_count(cond, "cond", 1, err));
     int64_t choice = pir_type_count(&cond->type) == 1 ? pir_int_at(cond, 0) : PIR_UNKNOWN_INT;
-    PIR_REQUIRE(err, choice == PIR_UNKNOWN_INT || (uint64_t)choice < options, "cond is %" PRId64 ", but there are %zu to choose from", choice, options);
+    PIR_REQUIRE(err, choice == PIR_UNKNOWN_INT || (uint64_t)choice < options,
+                "cond is %" PRId64 ", but there are %zu to choose from", choice, options);
     return PIR_OK;
 }
 
@@ -83,7 +85,8 @@ pir_status pir_select_input_shape(const pir_select_input_args *a, pir_error *err
     *out = a->inputs.at[0]->type;
     for (size_t i = 1; i < a->inputs.count; i++) {
         const pir_type *next = &a->inputs.at[i]->type;
-        PIR_REQUIRE(err, next->dtype == out->dtype && next->is_array == out->is_array, "cannot choose between %s and %s", PIR_DESCRIBE(out), PIR_DESCRIBE(next));
+        PIR_REQUIRE(err, next->dtype == out->dtype && next->is_array == out->is_array,
+                    "cannot choose between %s and %s", PIR_DESCRIBE(out), PIR_DESCRIBE(next));
         *out = pir_type_join(out, next);
     }
     return PIR_OK;

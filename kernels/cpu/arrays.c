@@ -14,7 +14,8 @@ static pir_status hand_over(pir_context *ctx, const pir_tensor *from, pir_tensor
     return pir_lod_copy(pir_result_lod(ctx, out), from->lod, err);
 }
 
-static pir_status read_element(pir_context *ctx, const pir_tensor *array, int64_t index, pir_tensor *out, pir_error *err) {
+static pir_status read_element(pir_context *ctx, const pir_tensor *array, int64_t index, pir_tensor *out,
+                               pir_error *err) {
     pir_array_element element;
     PIR_CHECK(pir_array_get(array, index, &element, err));
     return hand_over(ctx, &element.tensor, out, err);
@@ -24,7 +25,7 @@ pir_status pir_create_array_any_portable(pir_context *ctx, const pir_create_arra
     return pir_result_resize_array(ctx, a->out, 0, err);
 }
 
-pir_status pir_array_write_any_portable(pir_context *ctx, const pir_array_write_args *a, pir_error *err) {
+pir_status pir_array_write_any_portable(pir_context *ctx, const pir_array_write__args *a, pir_error *err) {
     return pir_array_set(ctx, a->out, pir_int_at(a->i, 0), a->x, err);
 }
 
@@ -37,7 +38,8 @@ pir_status pir_array_length_any_portable(pir_context *ctx, const pir_array_lengt
     return PIR_OK;
 }
 
-static pir_status list_elements(pir_context *ctx, const pir_tensor *array, pir_tensors *list, pir_error *err) {
+static pir_status list_elements(pir_context *ctx, const pir_tensor *array, pir_tensors *list,
+                                pir_error *err) {
     size_t count = pir_array_count(array);
     PIR_SCRATCH(ctx, pir_array_element, elements, count, err);
     PIR_SCRATCH(ctx, pir_tensor *, tensors, count, err);
@@ -49,7 +51,8 @@ static pir_status list_elements(pir_context *ctx, const pir_tensor *array, pir_t
     return PIR_OK;
 }
 
-pir_status pir_array_to_tensor_any_portable(pir_context *ctx, const pir_array_to_tensor_args *a, pir_error *err) {
+pir_status pir_array_to_tensor_any_portable(pir_context *ctx, const pir_array_to_tensor_args *a,
+                                            pir_error *err) {
     pir_tensors pieces;
     PIR_CHECK(list_elements(ctx, a->x, &pieces, err));
     pir_type type;
@@ -82,7 +85,8 @@ pir_status pir_slice_array_any_portable(pir_context *ctx, const pir_slice_array_
     return PIR_OK;
 }
 
-pir_status pir_slice_array_dense_any_portable(pir_context *ctx, const pir_slice_array_dense_args *a, pir_error *err) {
+pir_status pir_slice_array_dense_any_portable(pir_context *ctx, const pir_slice_array_dense_args *a,
+                                              pir_error *err) {
     return read_element(ctx, a->input, position_in(a->input, a->starts), a->out, err);
 }
 

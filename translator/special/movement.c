@@ -61,12 +61,13 @@ static void slice(pir_case *c) {
     if (!is_array(pir_case_input(c, "Input")))
         pir_case_apply(c, &pir_op_slice);
     else
-        pir_case_apply(c, pir_case_declared_type(c, "Out").is_array ? &pir_op_slice_array : &pir_op_slice_array_dense);
+        pir_case_apply(c, pir_case_declared_type(c, "Out").is_array ? &pir_op_slice_array
+                                                                    : &pir_op_slice_array_dense);
 }
 
 static void write_to_array(pir_case *c) {
     pir_case_set_operand(c, "array", pir_case_old_output(c, "Out"));
-    pir_case_apply(c, &pir_op_array_write);
+    pir_case_apply(c, &pir_op_array_write_);
 }
 
 /* A branch that leaves a Python name unbound gives it a value of any dtype, which is never used. */
@@ -74,9 +75,11 @@ static void select_input(pir_case *c) {
     pir_port options = pir_case_inputs(c, "X");
     PIR_CASE_REQUIRE(c, options.count, "input X is missing");
     pir_cast_args to = {.dtype = options.at[options.count - 1]->tensor.type.dtype};
-    if (options.at[0]->tensor.type.dtype == pir_case_declared_type(c, "Out").dtype) to.dtype = options.at[0]->tensor.type.dtype;
+    if (options.at[0]->tensor.type.dtype == pir_case_declared_type(c, "Out").dtype)
+        to.dtype = options.at[0]->tensor.type.dtype;
     for (size_t i = 0; i < options.count && c->b->status == PIR_OK; i++)
-        if (options.at[i]->tensor.type.dtype != to.dtype) options.at[i] = PIR_EMIT(c->b, cast, &to, options.at[i]);
+        if (options.at[i]->tensor.type.dtype != to.dtype)
+            options.at[i] = PIR_EMIT(c->b, cast, &to, options.at[i]);
     pir_case_set_operands(c, "inputs", options);
     pir_case_apply(c, &pir_op_select_input);
 }
