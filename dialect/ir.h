@@ -36,6 +36,7 @@ struct pir_op {
     pir_block *regions; /* each region is one block, ending in cf.yield */
     pir_tensor *weight; /* of a builtin.parameter or pirogue.constant, if it was loaded; the op owns it */
     const char *origin; /* for messages: "op 41 (softmax)" */
+    bool channels_last; /* for messages: a pass permuted its operands */
     pir_block *block;
     pir_op *previous, *next;
     pir_op *older; /* every op ever made is on this chain, so that no weight leaks */

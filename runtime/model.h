@@ -2,8 +2,20 @@
 #ifndef PIR_RUNTIME_MODEL_H
 #define PIR_RUNTIME_MODEL_H
 
-#include "dialect/ir.h"
 #include "pirogue/model.h"
+#include "runtime/schedule.h"
+
+typedef struct {
+    const char *name;
+    pir_type declared;
+} pir_input_info;
+
+struct pir_model {
+    pir_program *program;
+    pir_schedule schedule;
+    pir_input_info *inputs;
+    pir_arena packed; /* what the kernels prepared */
+};
 
 /* Takes over `program`, even on failure. */
 pir_status pir_model_create(pir_program *program, const pir_options *options, pir_model **model,

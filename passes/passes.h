@@ -1,0 +1,19 @@
+/* The passes that make a verified program ready to run. After a failure the program is only good for freeing.
+ */
+#ifndef PIR_PASSES_PASSES_H
+#define PIR_PASSES_PASSES_H
+
+#include "dialect/ir.h"
+
+/* Computes an op whose operands all have data and whose results' types are static: each result gets data in
+ * `arena`. */
+typedef pir_status pir_evaluator(const pir_op *op, pir_arena *arena, pir_error *err);
+
+/* Turns each parameter that the program never stores into a constant. Fails if one has no weight. */
+pir_status pir_freeze_parameters(pir_program *program, pir_error *err);
+
+/* Folds constants, drops what is dead, puts images channels-last and fuses ops into convolutions and
+ * products. */
+pir_status pir_optimize(pir_program *program, pir_evaluator *evaluate, pir_error *err);
+
+#endif

@@ -1,0 +1,19 @@
+/* The sets of patterns that pir_optimize applies. */
+#ifndef PIR_PASSES_PATTERNS_H
+#define PIR_PASSES_PATTERNS_H
+
+#include "passes/rewriter.h"
+
+extern const pir_patterns pir_folding_patterns; /* ops on constants become constants */
+extern const pir_patterns
+    pir_simplifying_patterns; /* ops that do nothing go, and spelt-out ones are recognised */
+extern const pir_patterns pir_lowering_patterns; /* convolutions and products with weights become fused ops */
+extern const pir_patterns
+    pir_channels_last_patterns;                /* the transpositions around those move outwards and cancel */
+extern const pir_patterns pir_fusing_patterns; /* the fused ops absorb what follows them */
+
+/* From NCHW to NHWC, and back. */
+pir_value *pir_emit_channels_last(pir_builder *b, pir_value *x);
+pir_value *pir_emit_channels_first(pir_builder *b, pir_value *x);
+
+#endif

@@ -1,0 +1,80 @@
+#include "runtime/dispatch.h"
+
+#include "base/map.h"
+#include "generated/kernels.h"
+
+pir_status pir_dispatch_op(const pir_op *op, pir_isa isa, const pir_kernel **kernel, pir_error *err) {
+    *kernel = NULL;
+    if (pir_step_kind_of(op->def) != PIR_STEP_KERNEL) return PIR_OK;
+    return pir_choose_kernel(&pir_builtin_kernels, op->def, op->args, isa, kernel, err);
+}
+
+typedef struct refusal {
+    const char *reason;
+    const pir_op *first;
+    size_t count;
+    struct refusal *next;
+} refusal;
+
+static pir_status choose_kernels(pir_schedule *schedule, pir_isa isa, pir_arena *scratch, pir_error *err) {
+    pir_map by_reason = {0};
+    refusal *refusals = NULL, **tail = &refusals;
+    for (pir_step *step = schedule->steps; step < schedule->steps + schedule->step_count; step++) {
+        pir_error reason;
+        if (pir_dispatch_op(step->op, isa, &step->kernel, &reason) == PIR_OK) continue;
+        refusal *known = pir_map_get(&by_reason, reason.text);
+        if (!known) {
+            known = PIR_NEW(scratch, refusal, 1);
+            const char *text = pir_arena_string(scratch, reason.text);
+            if (!known || !text || !pir_map_put(&by_reason, scratch, text, known))
+                return pir_out_of_memory(err);
+            *known = (refusal){.reason = text, .first = step->op};
+            *tail = known;
+            tail = &known->next;
+        }
+        known->count++;
+    }
+    if (!refusals) return PIR_OK;
+    pir_error_set(err, "these ops cannot run:");
+    for (const refusal *r = refusals; r; r = r->next)
+        pir_error_append(err, "\n  %zu x, first at %s: %s", r->count, pir_op_label(r->first), r->reason);
+    return PIR_UNSUPPORTED;
+}
+
+static void release_constant(const pir_value *value) {
+    pir_op *constant = pir_made_by(value, &pir_op_constant);
+    if (!constant) return;
+    pir_tensor_free(constant->weight);
+    constant->weight = NULL;
+    pir_result(constant, 0)->tensor = (pir_tensor){.type = value->tensor.type};
+}
+
+/* Frees each weight as soon as its last reader has packed it, so that the two forms never all exist at once.
+ */
+static pir_status prepare_kernels(pir_schedule *schedule, pir_arena *keep, pir_arena *scratch,
+                                  pir_error *err) {
+    size_t *readers = PIR_NEW(scratch, size_t, schedule->slot_count);
+    if (!readers) return pir_out_of_memory(err);
+    const pir_step *end = schedule->steps + schedule->step_count;
+    for (const pir_step *step = schedule->steps; step < end; step++)
+        for (size_t i = 0; i < step->operands.count; i++) readers[step->operands.at[i]]++;
+    for (pir_step *step = schedule->steps; step < end; step++) {
+        const pir_op *op = step->op;
+        if (!step->kernel || !step->kernel->prepare) continue;
+        PIR_TRY(err, step->kernel->prepare(op->args, keep, &step->prepared, err), "%s", pir_op_label(op));
+        const size_t *slot = step->operands.at;
+        for (size_t port = 0; port < op->def->operand_count; port++)
+            for (size_t i = 0; i < op->operands[port].count; i++, slot++)
+                if (step->kernel->packed_operands >> port & 1 && --readers[*slot] == 0)
+                    release_constant(op->operands[port].at[i]);
+    }
+    return PIR_OK;
+}
+
+pir_status pir_dispatch(pir_schedule *schedule, pir_isa isa, pir_arena *keep, pir_error *err) {
+    pir_arena scratch = {0};
+    pir_status status = choose_kernels(schedule, isa, &scratch, err);
+    if (status == PIR_OK) status = prepare_kernels(schedule, keep, &scratch, err);
+    pir_arena_free(&scratch);
+    return status;
+}

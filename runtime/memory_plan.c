@@ -1,0 +1,194 @@
+#include "runtime/memory_plan.h"
+
+#include <string.h>
+
+/* A stretch of memory, and the steps for which it is spoken for. Several slots may live in it, in turn or as
+ * views. */
+typedef struct storage {
+    pir_slot *first_slot;
+    size_t from, until;
+    size_t content_until; /* the last step that reads what it holds now */
+    struct storage
+        *initial; /* of a loop value that took over its operand's storage, where it may stay throughout */
+    bool growable;
+    size_t offset, bytes;
+} storage;
+
+typedef struct {
+    pir_runner *runner;
+    storage *storages; /* in order of `from` */
+    size_t count;
+    storage **of_slot; /* NULL for an input, a constant, or what the plan computed: these are never written */
+} planner;
+
+static size_t later(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static void live_in(planner *p, size_t slot, storage *s) {
+    p->of_slot[slot] = s;
+    if (!s) return;
+    s->content_until = later(s->content_until, p->runner->schedule->slots[slot].last_use);
+    s->until = later(s->until, s->content_until);
+}
+
+static storage *add_storage(planner *p, size_t slot, size_t step, bool growable) {
+    storage *s = &p->storages[p->count++];
+    pir_slot *first = &p->runner->slots[slot];
+    *s = (storage){.first_slot = first,
+                   .from = step,
+                   .until = p->runner->schedule->steps[step].end - 1,
+                   .growable = growable};
+    /* Never empty, so that two storages never have one address. */
+    if (!growable) s->bytes = pir_round_up(later(pir_bytes(&first->tensor), 1), PIR_ALIGNMENT);
+    live_in(p, slot, s);
+    return s;
+}
+
+/* Whether the step may write over operand `at`. With `elementwise`, reading it as another operand too does no
+ * harm. */
+static bool may_overwrite(const planner *p, size_t index, size_t at, bool elementwise) {
+    const pir_step *step = &p->runner->schedule->steps[index];
+    const storage *s = p->of_slot[step->operands.at[at]];
+    if (!s || s->content_until != index) return false;
+    for (size_t i = 0; i < step->operands.count; i++)
+        if (i != at && p->of_slot[step->operands.at[i]] == s &&
+            !(elementwise && step->operands.at[i] == step->operands.at[at]))
+            return false;
+    for (size_t i = 0; i < step->results.count; i++)
+        if (p->of_slot[step->results.at[i]] == s) return false;
+    return true;
+}
+
+/* The position among the step's operands of the one whose memory this result can continue in, or SIZE_MAX. */
+static size_t donor_of(const planner *p, size_t index, size_t port, size_t item, const pir_slot *result) {
+    const pir_step *step = &p->runner->schedule->steps[index];
+    const pir_result_def *def = &step->op->def->results[port];
+    if (def->storage == PIR_STORAGE_OWN || item >= step->op->operands[def->storage_operand].count)
+        return SIZE_MAX;
+    size_t at = item;
+    for (int before = 0; before < def->storage_operand; before++) at += step->op->operands[before].count;
+    const pir_slot *operand = pir_slot_at(p->runner, step->operands, at);
+    bool elementwise = def->storage == PIR_STORAGE_REUSES;
+    if (elementwise && !(result->planned && pir_type_equal(&result->tensor.type, &operand->tensor.type)))
+        return SIZE_MAX;
+    return may_overwrite(p, index, at, elementwise) ? at : SIZE_MAX;
+}
+
+static void place_results(planner *p, size_t index) {
+    const pir_step *step = &p->runner->schedule->steps[index];
+    const size_t *slot = step->results.at;
+    for (size_t port = 0; port < step->op->def->result_count; port++) {
+        for (size_t item = 0; item < step->op->results[port].count; item++, slot++) {
+            pir_slot *result = &p->runner->slots[*slot];
+            if (p->runner->schedule->slots[*slot].unwanted &&
+                step->op->def->results[port].storage != PIR_STORAGE_UPDATES)
+                continue;
+            size_t donor = donor_of(p, index, port, item, result);
+            if (donor == SIZE_MAX) {
+                add_storage(p, *slot, index, !result->planned || step->kind == PIR_STEP_IF);
+            } else {
+                result->takes_over = step->operands.at[donor] + 1;
+                live_in(p, *slot, p->of_slot[step->operands.at[donor]]);
+            }
+        }
+    }
+}
+
+static void place_loop_values(planner *p, size_t index) {
+    const pir_step *step = &p->runner->schedule->steps[index];
+    for (size_t i = 0; i < step->carried.count; i++) {
+        size_t initial = step->operands.at[i + 1];
+        storage *s = add_storage(p, step->carried.at[i], index, true);
+        if (!may_overwrite(p, index, i + 1, false)) continue;
+        s->initial = p->of_slot[initial];
+        s->first_slot->takes_over = initial + 1;
+    }
+}
+
+static void place_steps(planner *p, size_t from, size_t to) {
+    const pir_step *steps = p->runner->schedule->steps;
+    for (size_t index = from; index < to; index = steps[index].end) {
+        const pir_step *step = &steps[index];
+        if (p->runner->steps[index].mode == PIR_RUN_SKIPPED || step->kind == PIR_STEP_INPUT) continue;
+        if (step->kind == PIR_STEP_WHILE) {
+            place_loop_values(p, index);
+            place_steps(p, index + 1, step->end);
+            for (size_t i = 0; i < step->results.count; i++)
+                live_in(p, step->results.at[i], p->of_slot[step->carried.at[i]]);
+        } else if (step->kind == PIR_STEP_ALIAS) {
+            live_in(p, step->results.at[0], p->of_slot[step->operands.at[0]]);
+        } else if (step->kind == PIR_STEP_OUTPUT && p->of_slot[step->operands.at[0]]) {
+            pir_slot_at(p->runner, step->results, 0)->takes_over = step->operands.at[0] + 1;
+            live_in(p, step->results.at[0], p->of_slot[step->operands.at[0]]);
+        } else {
+            place_results(p, index);
+            place_steps(p, index + 1, step->end);
+        }
+    }
+}
+
+/* Puts `s` in the smallest gap that fits between the storages of `live`, which are sorted by offset. */
+static void fit(storage *s, storage **live, size_t *live_count) {
+    size_t kept = 0, end = 0, best_gap = SIZE_MAX, best_at = SIZE_MAX;
+    for (size_t i = 0; i < *live_count; i++) {
+        if (live[i]->until < s->from) continue;
+        size_t gap = live[i]->offset - end;
+        if (gap >= s->bytes && gap < best_gap) {
+            best_gap = gap;
+            best_at = kept;
+            s->offset = end;
+        }
+        end = live[i]->offset + live[i]->bytes;
+        live[kept++] = live[i];
+    }
+    if (best_at == SIZE_MAX) {
+        best_at = kept;
+        s->offset = end;
+    }
+    memmove(live + best_at + 1, live + best_at, (kept - best_at) * sizeof(storage *));
+    live[best_at] = s;
+    *live_count = kept + 1;
+}
+
+static pir_status assign_offsets(const planner *p, storage **live, pir_error *err) {
+    size_t total = 0, live_count = 0;
+    for (storage *s = p->storages; s < p->storages + p->count && total < SIZE_MAX / 2; s++) {
+        if (s->growable) continue;
+        fit(s, live, &live_count);
+        total = later(total, s->offset + s->bytes);
+    }
+    pir_buffer *memory = &p->runner->memory;
+    if (!pir_buffer_reserve(memory, total, 0))
+        return pir_fail(err, PIR_NO_MEMORY, "out of memory for %zu bytes of tensors", total);
+    for (const storage *s = p->storages; s < p->storages + p->count; s++)
+        if (!s->growable) s->first_slot->fixed = (char *)memory->data + s->offset;
+    return PIR_OK;
+}
+
+static void assign_growables(const planner *p, storage **holders) {
+    size_t in_use = 0;
+    for (storage *s = p->storages; s < p->storages + p->count; s++) {
+        if (!s->growable) continue;
+        size_t at = 0;
+        while (at < in_use && holders[at]->until >= s->from) at++;
+        in_use = later(in_use, at + 1);
+        holders[at] = s;
+        s->first_slot->growable = &p->runner->growables[at];
+    }
+}
+
+pir_status pir_plan_memory(pir_runner *runner, pir_error *err) {
+    size_t slots = runner->schedule->slot_count;
+    planner p = {runner, PIR_NEW(&runner->planning, storage, slots), 0,
+                 PIR_NEW(&runner->planning, storage *, slots)};
+    storage **work = PIR_NEW(&runner->planning, storage *, slots);
+    if (!p.storages || !p.of_slot || !work) return pir_out_of_memory(err);
+    place_steps(&p, 0, runner->schedule->step_count);
+    for (size_t i = p.count; i-- > 0;) {
+        const storage *s = &p.storages[i];
+        if (s->initial) s->initial->until = later(s->initial->until, s->until);
+    }
+    assign_growables(&p, work);
+    return assign_offsets(&p, work, err);
+}

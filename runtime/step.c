@@ -1,0 +1,68 @@
+#include "runtime/step.h"
+
+#include "kernels/launch.h"
+
+pir_status pir_step_infer(pir_runner *runner, size_t index, pir_error *err) {
+    const pir_step *step = &runner->schedule->steps[index];
+    PIR_CHECK(pir_apply_shape_rule(step->op->def, runner->steps[index].args, err));
+    /* Readers keep this pointer from the plan, so it must already lead to the LoD that the kernel may make.
+     */
+    for (size_t i = 0; i < step->results.count; i++) {
+        pir_slot *slot = pir_slot_at(runner, step->results, i);
+        slot->lod.levels = 0;
+        if (!slot->tensor.lod) slot->tensor.lod = &slot->lod;
+    }
+    return PIR_OK;
+}
+
+pir_status pir_step_launch(pir_runner *runner, size_t index, pir_error *err) {
+    const pir_step *step = &runner->schedule->steps[index];
+    runner->context.prepared = step->prepared;
+    return pir_launch(&runner->context, step->op->def, step->kernel, runner->steps[index].args, err);
+}
+
+pir_status pir_step_blame(const pir_step *step, pir_status status, pir_error *err) {
+    if (status == PIR_INVALID && step->op->channels_last) pir_error_append(err, " (with channels last)");
+    return pir_within(err, status, "%s", pir_op_label(step->op));
+}
+
+static pir_status move_to(pir_slot *slot, pir_buffer *home, size_t bytes, size_t kept, pir_error *err) {
+    if (!pir_buffer_reserve(home, bytes, kept))
+        return pir_fail(err, PIR_NO_MEMORY, "out of memory for %zu bytes", bytes);
+    slot->home = home;
+    slot->tensor.data = home->data;
+    return PIR_OK;
+}
+
+static pir_status reserve_planned(pir_context *ctx, pir_tensor *result, size_t bytes, size_t kept,
+                                  pir_error *err) {
+    pir_slot *slot = (pir_slot *)result;
+    if (slot->takes_over) {
+        const pir_slot *source = &((pir_runner *)ctx)->slots[slot->takes_over - 1];
+        /* A fresh result has no data, and only an array that already has some is resized. */
+        if (result->data) return move_to(slot, slot->home, bytes, kept, err);
+        slot->home = source->home;
+        result->data = source->tensor.data;
+        return PIR_OK;
+    }
+    if (slot->growable) return move_to(slot, &slot->growable->sides[0], bytes, kept, err);
+    slot->home = NULL;
+    result->data = slot->fixed;
+    return PIR_OK;
+}
+
+static pir_status reserve_planning(pir_context *ctx, pir_tensor *result, size_t bytes, size_t kept,
+                                   pir_error *err) {
+    result->data = pir_arena_alloc_data(&((pir_runner *)ctx)->planning, bytes, 1);
+    return result->data ? PIR_OK : pir_out_of_memory(err);
+}
+
+static pir_lod *own_lod(pir_context *ctx, pir_tensor *result) {
+    pir_lod *lod = &((pir_slot *)result)->lod;
+    lod->levels = 0;
+    result->lod = lod;
+    return lod;
+}
+
+const pir_result_owner pir_planned_owner = {reserve_planned, own_lod};
+const pir_result_owner pir_planning_owner = {reserve_planning, own_lod};
