@@ -85,7 +85,7 @@ static pir_status infer_if(pir_program *program, pir_op *op, pir_error *err) {
 }
 
 /* The arguments' types only ever widen, also from one call to the next, so nested loops settle in few passes.
- */
+ * One of the null type starts afresh. */
 static pir_status infer_while(pir_program *program, pir_op *op, pir_error *err) {
     PIR_CHECK(check_condition(pir_operand(op, 0), err));
     const pir_port *initial = &op->operands[1], *carried = &op->regions[0].arguments,
@@ -95,8 +95,11 @@ static pir_status infer_while(pir_program *program, pir_op *op, pir_error *err) 
                 "%zu loop values go with %zu arguments and %zu results", count, carried->count,
                 results->count);
     bool changed = true;
-    for (size_t i = 0; i < count; i++)
-        PIR_CHECK(widen(&carried->at[i]->tensor.type, initial->at[i], i, &changed, err));
+    for (size_t i = 0; i < count; i++) {
+        pir_type *type = &carried->at[i]->tensor.type;
+        if (type->dtype == PIR_UNDEFINED) *type = initial->at[i]->tensor.type;
+        PIR_CHECK(widen(type, initial->at[i], i, &changed, err));
+    }
     while (changed) {
         changed = false;
         pir_value *const *yielded;

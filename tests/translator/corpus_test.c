@@ -1,0 +1,91 @@
+/* Real files. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "dialect/ir.h"
+#include "generated/ops.h"
+#include "tests/support.h"
+#include "translator/legacy.h"
+
+static pir_arena arena;
+
+static const pir_program_desc *open_desc(const char *relative) {
+    pir_source source;
+    pir_legacy legacy;
+    ASSERT_OK(pir_source_read(shared_path(relative), &arena, &source, ERR));
+    ASSERT_OK(pir_legacy_open(&source, &arena, &legacy, ERR));
+    pir_source_release(&source);
+    return legacy.desc;
+}
+
+static size_t pack(const pir_block_desc *block, uint8_t **bytes) {
+    *bytes = pir_arena_alloc(&arena, pirogue__block_desc__get_packed_size(block), 1);
+    return pirogue__block_desc__pack(block, *bytes);
+}
+
+START_TEST(a_text_dump_equals_its_binary_twin) {
+    const pir_program_desc *binary = open_desc("corpus/programs/ctr_join/main_program");
+    const pir_program_desc *text = open_desc("corpus/programs/ctr_join/main_program.pbtxt");
+    ck_assert(text->n_blocks == 1 && text->blocks[0]->n_ops == 59);
+    uint8_t *expected, *actual;
+    size_t size = pack(binary->blocks[0], &expected);
+    ck_assert_uint_eq(pack(text->blocks[0], &actual), size);
+    ck_assert(memcmp(actual, expected, size) == 0);
+}
+END_TEST
+
+static const char **runnable;
+static size_t runnable_count;
+
+START_TEST(a_runnable_model_loads_with_all_its_weights) {
+    pir_program *program;
+    ASSERT_OK(pir_program_load(shared_path(pir_arena_format(&arena, "corpus/runnable/%s", runnable[_i])),
+                               NULL, &program, ERR));
+    ck_assert(program->body.first->def == &pir_op_feed && program->body.last->def == &pir_op_fetch);
+    size_t weights = 0;
+    PIR_EACH_OP (op, &program->body) {
+        ck_assert((op->def == &pir_op_parameter) == (op->weight != NULL));
+        ck_assert_msg(op->def != &pir_op_data && op->def != &pir_op_set_parameter, "%s has a %s",
+                      runnable[_i], op->def->name);
+        weights += op->weight != NULL;
+    }
+    ck_assert_uint_gt(weights, 0);
+    pir_program_free(program);
+}
+END_TEST
+
+static pir_status load_changed(const char *bytes, size_t size) {
+    const char *path = scratch_path("changed");
+    FILE *file = fopen(path, "wb");
+    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    pir_program *program;
+    pir_status status = pir_program_load(path, NULL, &program, ERR);
+    ck_assert((status == PIR_OK) == (program != NULL));
+    if (status != PIR_OK) ASSERT_CONTAINS(test_error.text, path);
+    pir_program_free(program);
+    return status;
+}
+
+START_TEST(a_damaged_program_never_crashes) {
+    char *bytes;
+    size_t size;
+    ASSERT_OK(
+        pir_file_read(shared_path("corpus/runnable/fit_a_line/__model__"), 1 << 20, &bytes, &size, ERR));
+    ASSERT_OK(load_changed(bytes, size));
+    for (size_t kept = 0; kept < size; kept++) ck_assert_int_eq(load_changed(bytes, kept), PIR_INVALID);
+    for (size_t bit = 0; bit < 8 * size; bit++) {
+        ((unsigned char *)bytes)[bit / 8] ^= 1U << bit % 8;
+        ck_assert_int_ne(load_changed(bytes, size), PIR_NO_MEMORY);
+        ((unsigned char *)bytes)[bit / 8] ^= 1U << bit % 8;
+    }
+    pir_free(bytes);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    require_shared_folder();
+    if (pir_folder_list(shared_path("corpus/runnable"), &arena, &runnable, &runnable_count, NULL) != PIR_OK)
+        abort();
+    tcase_add_test(tests, a_text_dump_equals_its_binary_twin);
+    tcase_add_loop_test(tests, a_runnable_model_loads_with_all_its_weights, 0, (int)runnable_count);
+    tcase_add_test(tests, a_damaged_program_never_crashes);
+}

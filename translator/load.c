@@ -1,0 +1,158 @@
+/* Loading a program, or its summary, from a file of any format. */
+#include "base/options.h"
+#include "dialect/verify.h"
+#include "translator/translation.h"
+
+/* What reading one file needs. Everything in the arena may go once the program is made. */
+typedef struct {
+    pir_arena *arena;
+    pir_source source;
+    const pir_options *options;
+} loader;
+
+/* ---- Legacy programs. ---- */
+
+static pir_status open_legacy(loader *l, pir_legacy *legacy, pir_census *census, pir_error *err) {
+    pir_status status = pir_legacy_open(&l->source, l->arena, legacy, err);
+    pir_source_release(&l->source); /* before the weights come in, to keep the peak low */
+    PIR_CHECK(status);
+    return pir_census_take(legacy, pir_builtin_registry(), census, err);
+}
+
+static pir_status read_weights(loader *l, pir_weights *weights, pir_error *err) {
+    PIR_CHECK(pir_weights_find(weights, l->source.path, l->options->params, l->arena, err));
+    return pir_weights_read(weights, l->arena, err);
+}
+
+static pir_status load_legacy(loader *l, pir_program *program, pir_error *err) {
+    pir_legacy legacy;
+    pir_census census;
+    PIR_CHECK(open_legacy(l, &legacy, &census, err));
+    PIR_CHECK(pir_census_require_support(&census, err));
+    pir_status status = read_weights(l, &legacy.weights, err);
+    if (status == PIR_OK) status = pir_translate(&legacy, &census, program, err);
+    pir_weights_release(&legacy.weights);
+    return status;
+}
+
+static pir_summary_port describe_variable(const pir_variable *variable) {
+    return (pir_summary_port){variable->name, pir_desc_var_type(variable->desc),
+                              pir_desc_lod_level(variable->desc)};
+}
+
+static pir_status summarize_ports(const pir_legacy *legacy, pir_summary *s, pir_error *err) {
+    s->inputs = PIR_NEW(&s->arena, pir_summary_port, legacy->feeds.count + legacy->input_count);
+    s->outputs = PIR_NEW(&s->arena, pir_summary_port, legacy->fetches.count);
+    if (!s->inputs || !s->outputs) return pir_out_of_memory(err);
+    for (size_t i = 0; i < legacy->feeds.count; i++)
+        s->inputs[s->input_count++] = describe_variable(legacy->feeds.at[i].variable);
+    for (size_t i = 0; i < legacy->input_count; i++)
+        s->inputs[s->input_count++] = describe_variable(legacy->inputs[i]);
+    for (size_t i = 0; i < legacy->fetches.count; i++)
+        s->outputs[s->output_count++] = describe_variable(legacy->fetches.at[i].variable);
+    return PIR_OK;
+}
+
+static uint64_t declared_bytes(const pir_type *type) {
+    int64_t count = pir_type_check(type, NULL) == PIR_OK ? pir_type_count(type) : 0;
+    return count > 0 ? (uint64_t)count * pir_dtype_size(type->dtype) : 0;
+}
+
+static pir_status summarize_weights(loader *l, pir_weights *weights, pir_summary_weights *s, pir_error *err) {
+    pir_error problem;
+    pir_status status = read_weights(l, weights, &problem);
+    *s = (pir_summary_weights){.count = weights->count, .path = weights->path};
+    for (size_t i = 0; i < weights->count; i++) {
+        const pir_weight *weight = weights->at[i];
+        s->bytes += weight->tensor ? pir_bytes(weight->tensor) : declared_bytes(&weight->declared);
+    }
+    pir_weights_release(weights);
+    if (status == PIR_OK) return PIR_OK;
+    s->problem = status == PIR_NO_MEMORY ? NULL : pir_arena_string(l->arena, problem.text);
+    return s->problem ? PIR_OK : pir_out_of_memory(err);
+}
+
+static pir_status summarize_legacy(loader *l, pir_summary *s, pir_error *err) {
+    pir_legacy legacy;
+    pir_census census;
+    PIR_CHECK(open_legacy(l, &legacy, &census, err));
+    int64_t release = pir_desc_release(legacy.desc);
+    if (release) {
+        s->version = pir_arena_format(&s->arena, "%" PRId64 ".%d.%d", release / 1000000,
+                                      (int)(release / 1000 % 1000), (int)(release % 1000));
+        if (!s->version) return pir_out_of_memory(err);
+    }
+    s->block_count = legacy.desc->n_blocks;
+    s->ops = census.ops;
+    s->op_kind_count = census.count;
+    for (size_t i = 0; i < census.count; i++) s->op_count += census.ops[i].count;
+    PIR_CHECK(summarize_ports(&legacy, s, err));
+    return summarize_weights(l, &legacy.weights, &s->weights, err);
+}
+
+/* ---- Any format. ---- */
+
+typedef struct {
+    pir_status (*load)(loader *l, pir_program *program, pir_error *err);
+    pir_status (*summarize)(loader *l, pir_summary *summary, pir_error *err);
+} reader;
+
+static const reader readers[PIR_FORMAT_PIR_TEXT + 1] = {
+    [PIR_FORMAT_LEGACY] = {load_legacy, summarize_legacy},
+    [PIR_FORMAT_LEGACY_TEXT] = {load_legacy, summarize_legacy},
+};
+
+static pir_status open_source(loader *l, const char *path, pir_error *err) {
+    PIR_REQUIRE(err, path, "no path was given for the program");
+    PIR_CHECK(pir_source_read(path, l->arena, &l->source, err));
+    if (readers[l->source.format].load) return PIR_OK;
+    return pir_fail(err, PIR_UNSUPPORTED, "%s is %s, which this version does not read", l->source.path,
+                    pir_format_name(l->source.format));
+}
+
+static pir_status load(loader *l, const char *path, pir_program **program, pir_error *err) {
+    PIR_CHECK(open_source(l, path, err));
+    PIR_CHECK(pir_program_create(pir_builtin_registry(), program, err));
+    (*program)->path = pir_arena_string(&(*program)->arena, l->source.path);
+    if (!(*program)->path) return pir_out_of_memory(err);
+    PIR_TRY(err, readers[l->source.format].load(l, *program, err), "%s", l->source.path);
+    PIR_TRY(err, pir_verify(*program, err), "%s", l->source.path);
+    return PIR_OK;
+}
+
+pir_status pir_program_load(const char *path, const pir_options *options, pir_program **program,
+                            pir_error *err) {
+    *program = NULL;
+    pir_arena arena = {0};
+    loader l = {&arena, .options = pir_options_or_defaults(options)};
+    pir_status status = load(&l, path, program, err);
+    pir_source_release(&l.source);
+    pir_arena_free(&arena);
+    if (status != PIR_OK) {
+        pir_program_free(*program);
+        *program = NULL;
+    }
+    return status;
+}
+
+static pir_status summarize(loader *l, const char *path, pir_summary *summary, pir_error *err) {
+    PIR_CHECK(open_source(l, path, err));
+    summary->path = l->source.path;
+    summary->format = pir_format_name(l->source.format);
+    PIR_TRY(err, readers[l->source.format].summarize(l, summary, err), "%s", summary->path);
+    return PIR_OK;
+}
+
+pir_status pir_summary_read(const char *path, const pir_options *options, pir_summary *summary,
+                            pir_error *err) {
+    *summary = (pir_summary){0};
+    loader l = {&summary->arena, .options = pir_options_or_defaults(options)};
+    pir_status status = summarize(&l, path, summary, err);
+    pir_source_release(&l.source);
+    return status;
+}
+
+void pir_summary_release(pir_summary *summary) {
+    pir_arena_free(&summary->arena);
+    *summary = (pir_summary){0};
+}

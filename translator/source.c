@@ -1,0 +1,143 @@
+#include "translator/source.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+/* ---- Paths. ---- */
+
+static bool ends_with(const char *text, const char *end) {
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}
+
+const char *pir_path_join(pir_arena *arena, const char *folder, const char *name) {
+    return pir_arena_format(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *pir_path_folder(pir_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? pir_arena_substring(arena, path, slash == path ? 1 : (size_t)(slash - path)) : ".";
+}
+
+const char *pir_path_with_extension(pir_arena *arena, const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    return pir_arena_format(arena, "%.*s%s", (int)stem, path, extension);
+}
+
+pir_status pir_file_head_read(const char *path, pir_file_head *head, pir_error *err) {
+    pir_reader reader;
+    PIR_CHECK(pir_reader_open(&reader, path, err));
+    head->size = reader.left < PIR_FORMAT_HEAD_BYTES ? (size_t)reader.left : PIR_FORMAT_HEAD_BYTES;
+    head->bytes[head->size] = '\0';
+    pir_status status = pir_reader_read(&reader, head->bytes, head->size, err);
+    pir_reader_close(&reader);
+    return status;
+}
+
+/* ---- Finding the file. ---- */
+
+/* How programs are named, in order of preference. */
+static const struct {
+    const char *ending;
+    bool certain; /* if such a file is not a program, the user should hear why */
+} endings[] = {{"__model__", true}, {".pdmodel", true}, {".json"}, {".pir"}, {"model"}, {".pbtxt"}, {""}};
+
+static bool holds_program(const char *path) {
+    pir_file_head head;
+    return pir_file_head_read(path, &head, NULL) == PIR_OK &&
+           pir_format_of(head.bytes, head.size) >= PIR_FORMAT_LEGACY;
+}
+
+/* Leaves `found` NULL if no program's name has the ending. */
+static pir_status pick_by_ending(const char *folder, const char *const *names, size_t count, size_t ending,
+                                 pir_arena *arena, const char **found, pir_error *err) {
+    pir_status status = PIR_OK;
+    for (size_t i = 0; i < count; i++) {
+        /* Archives made on macOS hold a "._NAME" beside each file. */
+        if (names[i][0] == '.' || !ends_with(names[i], endings[ending].ending)) continue;
+        const char *path = pir_path_join(arena, folder, names[i]);
+        if (!path) return pir_out_of_memory(err);
+        if (endings[ending].certain ? pir_path_kind_of(path) != PIR_PATH_FILE : !holds_program(path))
+            continue;
+        if (*found && status == PIR_OK)
+            status = pir_fail(err, PIR_INVALID, "%s holds several programs; give one of: %s", folder, *found);
+        if (*found) pir_error_append(err, ", %s", path);
+        *found = path;
+    }
+    return status;
+}
+
+static pir_status find_in_folder(const char *folder, pir_arena *arena, const char **found, pir_error *err) {
+    const char **names;
+    size_t count;
+    PIR_CHECK(pir_folder_list(folder, arena, &names, &count, err));
+    for (size_t ending = 0; ending < PIR_COUNT(endings) && !*found; ending++)
+        PIR_CHECK(pick_by_ending(folder, names, count, ending, arena, found, err));
+    PIR_REQUIRE(err, *found,
+                "%s holds no Paddle program; give the folder that has the .pdmodel, .json or __model__ file",
+                folder);
+    return PIR_OK;
+}
+
+static pir_status find_by_prefix(const char *prefix, pir_arena *arena, const char **found, pir_error *err) {
+    for (size_t i = 0; i < PIR_COUNT(endings) && !*found; i++) {
+        if (endings[i].ending[0] != '.') continue;
+        const char *path = pir_arena_format(arena, "%s%s", prefix, endings[i].ending);
+        if (!path) return pir_out_of_memory(err);
+        if (pir_path_kind_of(path) == PIR_PATH_FILE) *found = path;
+    }
+    return PIR_OK;
+}
+
+static pir_status find_program(const char *path, pir_arena *arena, const char **found, pir_error *err) {
+    pir_path_kind kind = pir_path_kind_of(path);
+    if (kind == PIR_PATH_FILE) {
+        *found = pir_arena_string(arena, path);
+        return *found ? PIR_OK : pir_out_of_memory(err);
+    }
+    PIR_CHECK(find_by_prefix(path, arena, found, err));
+    if (*found) return PIR_OK;
+    if (kind == PIR_PATH_FOLDER) return find_in_folder(path, arena, found, err);
+    return pir_fail(err, PIR_IO,
+                    "cannot open %s: no such file or folder, nor a .pdmodel or .json with that prefix", path);
+}
+
+/* ---- Reading it. ---- */
+
+/* From the start alone, so that a large file of another kind is not read. */
+static pir_status refuse_mix_up(const char *path, pir_error *err) {
+    pir_file_head head;
+    PIR_CHECK(pir_file_head_read(path, &head, err));
+    pir_format format = pir_format_of(head.bytes, head.size);
+    PIR_REQUIRE(err, format != PIR_FORMAT_WEIGHTS,
+                "%s holds weights, not a program; give the .pdmodel, .json or __model__ file beside it",
+                path);
+    const char *mix_up = format == PIR_FORMAT_OTHER ? pir_format_mix_up(head.bytes, head.size) : NULL;
+    PIR_REQUIRE(err, !mix_up, "%s is not a Paddle program: it is %s", path, mix_up);
+    return PIR_OK;
+}
+
+pir_status pir_source_read(const char *path, pir_arena *arena, pir_source *source, pir_error *err) {
+    *source = (pir_source){0};
+    PIR_CHECK(find_program(path, arena, &source->path, err));
+    PIR_CHECK(refuse_mix_up(source->path, err));
+    size_t size;
+    PIR_CHECK(pir_file_read(source->path, PIR_MAX_PROGRAM_BYTES, &source->buffer, &size, err));
+    source->format = pir_format_of(source->buffer, size);
+    PIR_REQUIRE(err, source->format >= PIR_FORMAT_LEGACY,
+                "%s is not a Paddle program (.pdmodel, __model__, .pbtxt, .json or .pir), or it is encrypted",
+                source->path);
+    size_t mark = pir_bom_size(source->buffer);
+    source->bytes = source->buffer + mark;
+    source->size = size - mark;
+    return PIR_OK;
+}
+
+void pir_source_release(pir_source *source) {
+    pir_free(source->buffer);
+    *source = (pir_source){source->path, source->format};
+}

@@ -1,0 +1,34 @@
+/* Finding a program's file from what the user gives, and reading it. */
+#ifndef PIR_TRANSLATOR_SOURCE_H
+#define PIR_TRANSLATOR_SOURCE_H
+
+#include "base/arena.h"
+#include "translator/format.h"
+
+typedef struct {
+    const char *path;
+    pir_format format; /* always that of a program */
+    const char *bytes; /* after any byte order mark, and followed by a zero */
+    size_t size;
+    char *buffer;
+} pir_source;
+
+/* `path` is a file, a prefix or a folder. The source's path lives in the arena. Release it in any case. */
+pir_status pir_source_read(const char *path, pir_arena *arena, pir_source *source, pir_error *err);
+/* Frees the bytes. The path and format stay. */
+void pir_source_release(pir_source *source);
+
+/* The start of a file, for pir_format_of and pir_format_mix_up. */
+typedef struct {
+    char bytes[PIR_FORMAT_HEAD_BYTES + 1];
+    size_t size;
+} pir_file_head;
+pir_status pir_file_head_read(const char *path, pir_file_head *head, pir_error *err);
+
+/* These give NULL when memory runs out. */
+const char *pir_path_join(pir_arena *arena, const char *folder, const char *name);
+const char *pir_path_folder(pir_arena *arena, const char *path);
+/* `path` with `extension`, such as ".pdiparams", in place of its own. */
+const char *pir_path_with_extension(pir_arena *arena, const char *path, const char *extension);
+
+#endif

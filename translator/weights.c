@@ -1,0 +1,212 @@
+#include "translator/weights.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/desc.h"
+#include "translator/source.h"
+
+/* ---- One tensor: a version, its LoD, another version, a TensorDesc and the elements. ---- */
+
+#define NOT_WEIGHTS "%s is damaged, or holds no Paddle weights"
+
+static pir_status read_version(pir_reader *reader, pir_error *err) {
+    uint32_t version;
+    PIR_CHECK(pir_reader_read(reader, &version, sizeof version, err));
+    PIR_REQUIRE(err, version == 0, NOT_WEIGHTS, reader->path);
+    return PIR_OK;
+}
+
+static pir_status require_left(const pir_reader *reader, uint64_t size, pir_error *err) {
+    PIR_REQUIRE(err, size <= reader->left, "%s is truncated, or belongs to another model", reader->path);
+    return PIR_OK;
+}
+
+static pir_status read_bytes(pir_reader *reader, uint64_t size, pir_arena *arena, void **bytes,
+                             pir_error *err) {
+    PIR_CHECK(require_left(reader, size, err));
+    *bytes = pir_arena_alloc(arena, (size_t)size, 1);
+    return *bytes ? pir_reader_read(reader, *bytes, (size_t)size, err) : pir_out_of_memory(err);
+}
+
+typedef struct {
+    uint64_t levels;
+    pir_ints offsets[PIR_MAX_LOD_LEVELS];
+    pir_type type;
+} header;
+
+static pir_status read_lod(pir_reader *reader, pir_arena *arena, header *h, pir_error *err) {
+    PIR_CHECK(pir_reader_read(reader, &h->levels, sizeof h->levels, err));
+    PIR_REQUIRE(err, h->levels <= PIR_MAX_LOD_LEVELS, NOT_WEIGHTS, reader->path);
+    for (size_t level = 0; level < h->levels; level++) {
+        uint64_t size;
+        void *offsets;
+        PIR_CHECK(pir_reader_read(reader, &size, sizeof size, err));
+        PIR_CHECK(read_bytes(reader, size, arena, &offsets, err));
+        h->offsets[level] = (pir_ints){offsets, (size_t)size / sizeof(int64_t)};
+    }
+    return PIR_OK;
+}
+
+static pir_status read_type(pir_reader *reader, pir_arena *arena, pir_type *type, pir_error *err) {
+    enum { LARGEST_DESC = 1024 };
+    uint32_t size;
+    void *bytes, *tensor;
+    PIR_CHECK(pir_reader_read(reader, &size, sizeof size, err));
+    PIR_REQUIRE(err, size <= LARGEST_DESC, NOT_WEIGHTS, reader->path);
+    PIR_CHECK(read_bytes(reader, size, arena, &bytes, err));
+    PIR_TRY(err, pir_desc_decode(&pirogue__tensor_desc__descriptor, bytes, size, arena, &tensor, err), "%s",
+            reader->path);
+    *type = pir_desc_tensor_type(tensor);
+    PIR_REQUIRE(err, type->dtype != PIR_UNDEFINED && pir_type_is_static(type), NOT_WEIGHTS, reader->path);
+    PIR_TRY(err, pir_type_check(type, err), "%s", reader->path);
+    return PIR_OK;
+}
+
+static pir_status read_header(pir_reader *reader, pir_arena *arena, header *h, pir_error *err) {
+    PIR_CHECK(require_left(reader, 1, err));
+    PIR_CHECK(read_version(reader, err));
+    PIR_CHECK(read_lod(reader, arena, h, err));
+    PIR_CHECK(read_version(reader, err));
+    return read_type(reader, arena, &h->type, err);
+}
+
+/* Quantising tools change a weight's dtype, and declare their scales as one element whatever they store. */
+static bool could_be(const pir_type *stored, const pir_type *declared) {
+    if (pir_type_check(declared, NULL) != PIR_OK) return false;
+    int64_t count = pir_type_count(declared);
+    return count <= 1 || count == pir_type_count(stored);
+}
+
+static pir_status read_tensor(pir_reader *reader, pir_weight *weight, pir_arena *arena, pir_error *err) {
+    header h;
+    PIR_CHECK(read_header(reader, arena, &h, err));
+    PIR_REQUIRE(err, could_be(&h.type, &weight->declared),
+                "the program declares %s, but %s has %s; these are another model's weights",
+                PIR_DESCRIBE(&weight->declared), reader->path, PIR_DESCRIBE(&h.type));
+    PIR_CHECK(require_left(reader, (uint64_t)pir_type_count(&h.type) * pir_dtype_size(h.type.dtype), err));
+    PIR_CHECK(pir_tensor_allocate(&h.type, &weight->tensor, err));
+    PIR_CHECK(pir_reader_read(reader, weight->tensor->data, pir_bytes(weight->tensor), err));
+    for (size_t level = 0; level < h.levels; level++)
+        PIR_CHECK(pir_tensor_add_lod(weight->tensor, h.offsets[level].at, h.offsets[level].count, err));
+    return pir_lod_check(weight->tensor->lod, h.type.rank ? h.type.dims[0] : 0, err);
+}
+
+/* ---- Files. ---- */
+
+static pir_status read_tensors(pir_reader *reader, pir_weight *const *weights, size_t count, pir_arena *arena,
+                               pir_error *err) {
+    for (size_t i = 0; i < count; i++)
+        PIR_TRY(err, read_tensor(reader, weights[i], arena, err), "weight '%s'", weights[i]->name);
+    PIR_REQUIRE(err, !reader->left,
+                "%s has %" PRIu64 " bytes left after weight '%s'; these are another model's weights",
+                reader->path, reader->left, weights[count - 1]->name);
+    return PIR_OK;
+}
+
+/* Replaces the message if the file is something else altogether. */
+static void explain(const char *path, pir_error *err) {
+    pir_file_head head;
+    if (pir_file_head_read(path, &head, NULL) != PIR_OK) return;
+    pir_format format = pir_format_of(head.bytes, head.size);
+    const char *mix_up = format == PIR_FORMAT_OTHER ? pir_format_mix_up(head.bytes, head.size) : NULL;
+    if (format >= PIR_FORMAT_LEGACY) mix_up = "a program";
+    if (mix_up) pir_error_set(err, "%s holds no Paddle weights: it is %s", path, mix_up);
+}
+
+static pir_status read_file(const char *path, pir_weight *const *weights, size_t count, pir_arena *arena,
+                            pir_error *err) {
+    pir_reader reader;
+    PIR_CHECK(pir_reader_open(&reader, path, err));
+    pir_status status = read_tensors(&reader, weights, count, arena, err);
+    pir_reader_close(&reader);
+    if (status == PIR_INVALID) explain(path, err);
+    return status;
+}
+
+static bool stays_inside(const char *name) {
+    if (*name == '/') return false;
+    for (const char *part = name; *part; part += strspn(part, "/\\")) {
+        size_t length = strcspn(part, "/\\");
+        if (length == 2 && part[0] == '.' && part[1] == '.') return false;
+        part += length;
+    }
+    return true;
+}
+
+static pir_status read_own_file(const char *folder, pir_weight *weight, pir_arena *arena, pir_error *err) {
+    PIR_REQUIRE(err, stays_inside(weight->name), "the name of weight '%s' leads outside %s", weight->name,
+                folder);
+    const char *path = pir_path_join(arena, folder, weight->name);
+    if (!path) return pir_out_of_memory(err);
+    PIR_REQUIRE(err, pir_path_kind_of(path) == PIR_PATH_FILE, "weight '%s' is missing: there is no file %s",
+                weight->name, path);
+    return read_file(path, &weight, 1, arena, err);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp((*(pir_weight *const *)a)->name, (*(pir_weight *const *)b)->name);
+}
+
+pir_status pir_weights_read(pir_weights *weights, pir_arena *arena, pir_error *err) {
+    if (!weights->path || !weights->count) return PIR_OK;
+    qsort((void *)weights->at, weights->count, sizeof *weights->at, by_name);
+    if (pir_path_kind_of(weights->path) != PIR_PATH_FOLDER)
+        return read_file(weights->path, weights->at, weights->count, arena, err);
+    for (size_t i = 0; i < weights->count; i++)
+        if (weights->at[i]->needed) PIR_CHECK(read_own_file(weights->path, weights->at[i], arena, err));
+    return PIR_OK;
+}
+
+void pir_weights_release(pir_weights *weights) {
+    for (size_t i = 0; i < weights->count; i++) {
+        pir_tensor_free(weights->at[i]->tensor);
+        weights->at[i]->tensor = NULL;
+    }
+}
+
+/* ---- Finding them. ---- */
+
+/* Unless the weights are found already, takes `location` for theirs if `file` exists. */
+static pir_status consider(pir_weights *weights, const char *file, const char *location, pir_error *err) {
+    if (!file) return pir_out_of_memory(err);
+    if (!weights->path && pir_path_kind_of(file) == PIR_PATH_FILE) weights->path = location;
+    return PIR_OK;
+}
+
+static pir_status find_in_folder(pir_weights *weights, const char *folder, const char *own_file,
+                                 pir_arena *arena, pir_error *err) {
+    const char *const combined[] = {own_file, "__params__", "params"};
+    for (size_t i = 0; i < PIR_COUNT(combined); i++) {
+        const char *path = pir_path_join(arena, folder, combined[i]);
+        PIR_CHECK(consider(weights, path, path, err));
+    }
+    for (size_t i = 0; i < weights->count && !weights->path; i++)
+        if (weights->at[i]->needed && stays_inside(weights->at[i]->name))
+            PIR_CHECK(consider(weights, pir_path_join(arena, folder, weights->at[i]->name), folder, err));
+    return PIR_OK;
+}
+
+static bool any_needed(const pir_weights *weights) {
+    for (size_t i = 0; i < weights->count; i++)
+        if (weights->at[i]->needed) return true;
+    return false;
+}
+
+pir_status pir_weights_find(pir_weights *weights, const char *program_path, const char *params,
+                            pir_arena *arena, pir_error *err) {
+    weights->path = NULL;
+    pir_path_kind given = params ? pir_path_kind_of(params) : PIR_PATH_FOLDER;
+    if (given == PIR_PATH_MISSING)
+        return pir_fail(err, PIR_IO, "cannot open the weights %s: no such file or folder", params);
+    if (!any_needed(weights)) return PIR_OK;
+
+    const char *slash = strrchr(program_path, '/');
+    const char *own_file = pir_path_with_extension(arena, slash ? slash + 1 : program_path, ".pdiparams");
+    const char *location = params ? pir_arena_string(arena, params) : pir_path_folder(arena, program_path);
+    if (!own_file || !location) return pir_out_of_memory(err);
+    if (given == PIR_PATH_FOLDER) PIR_CHECK(find_in_folder(weights, location, own_file, arena, err));
+    if (params && !weights->path) weights->path = location;
+    return PIR_OK;
+}

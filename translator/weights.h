@@ -1,0 +1,30 @@
+/* Weight files: one combined file, or a folder with a file per variable. Both program formats use them. */
+#ifndef PIR_TRANSLATOR_WEIGHTS_H
+#define PIR_TRANSLATOR_WEIGHTS_H
+
+#include "base/file.h"
+#include "base/tensor.h"
+
+typedef struct {
+    const char *name;
+    pir_type declared; /* a stored tensor of another size belongs to another model */
+    bool needed;       /* the program reads it */
+    pir_tensor *tensor;
+} pir_weight;
+
+/* Every variable that a program stores. A combined file has no names, so none may be left out. */
+typedef struct {
+    pir_weight **at;
+    size_t count;
+    const char *path; /* where they are, once they are found */
+} pir_weights;
+
+/* Sets `path` to `params` if that is not NULL, else looks beside the program. Finding none is no failure. */
+pir_status pir_weights_find(pir_weights *weights, const char *program_path, const char *params,
+                            pir_arena *arena, pir_error *err);
+/* Sorts the weights by name and, if they were found, loads those that are needed. */
+pir_status pir_weights_read(pir_weights *weights, pir_arena *arena, pir_error *err);
+/* Frees the tensors that nobody has taken. */
+void pir_weights_release(pir_weights *weights);
+
+#endif
