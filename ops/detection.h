@@ -6,7 +6,8 @@
 #include "ops/sequence.h"
 
 #define PIR_MAX_ASPECT_RATIOS 64
-#define PIR_MAX_BOX_SIZE 32 /* a polygon of 16 corners */
+#define PIR_MAX_ROI_SAMPLES (1 << 16) /* along one side of one bin */
+#define PIR_MAX_BOX_SIZE 32           /* a polygon of 16 corners */
 
 /* The aspect ratios of `prior_box`: 1, and then each new one and, with `flip`, its inverse. */
 typedef struct {
@@ -15,5 +16,14 @@ typedef struct {
 } pir_aspect_ratios;
 
 pir_aspect_ratios pir_aspect_ratios_of(const pir_prior_box_args *a);
+
+static inline bool pir_box_coder_decodes(const pir_box_coder_args *a) {
+    return pir_is(a->code_type, "decode_center_size");
+}
+
+/* `count`, or `limit` if that is less. A negative limit is no limit. */
+static inline size_t pir_at_most(size_t count, int64_t limit) {
+    return limit >= 0 && (size_t)limit < count ? (size_t)limit : count;
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* Shape rules of non-maximum suppression. How many boxes survive is known only after running. */
+/* Shape rules of the ops that choose among boxes. How many they keep is known only after running. */
 #include "ops/detection.h"
 
 /* Either all classes share [images, boxes, size] and scores is [images, classes, boxes], or each has its own
@@ -11,6 +11,10 @@ static pir_status check_scored_boxes(const pir_tensor *bboxes, const pir_tensor 
                 "a box has %" PRId64 " coordinates, not 4, 8, 16, 24 or 32", size);
     pir_type expected = PIR_TYPE(scores->type.dtype, pir_dim(scores, 0), pir_dim(scores, -1), size);
     return pir_check_type(bboxes, "bboxes", &expected, err);
+}
+
+static int64_t image_count(const pir_tensor *boxes, const pir_tensor *counts) {
+    return counts ? pir_type_count(&counts->type) : pir_sequence_count(boxes);
 }
 
 /* A detection is its class, its score and its box. */
@@ -26,8 +30,57 @@ pir_status pir_multiclass_nms3_shape(const pir_multiclass_nms3_args *a, pir_erro
     PIR_CHECK(pir_check_indices(a->rois_num, "rois_num", err));
     int64_t images = PIR_UNKNOWN;
     if (a->scores->type.rank == 3) images = pir_dim(a->scores, 0);
-    if (a->scores->type.rank == 2)
-        images = a->rois_num ? pir_type_count(&a->rois_num->type) : pir_sequence_count(a->bboxes);
+    if (a->scores->type.rank == 2) images = image_count(a->bboxes, a->rois_num);
     set_detection_types(a->bboxes, images, a->out, a->index, a->nms_rois_num);
+    return PIR_OK;
+}
+
+pir_status pir_matrix_nms_shape(const pir_matrix_nms_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->scores, "scores", 3, 3, err));
+    PIR_CHECK(check_scored_boxes(a->bboxes, a->scores, err));
+    PIR_REQUIRE(err, pir_dims_agree(pir_dim(a->bboxes, 2), 4), "a box must have 4 coordinates");
+    set_detection_types(a->bboxes, pir_dim(a->scores, 0), a->out, a->index, a->roisnum);
+    return PIR_OK;
+}
+
+pir_status pir_nms_shape(const pir_nms_args *a, pir_error *err) {
+    a->out->type = PIR_TYPE(PIR_I64, PIR_UNKNOWN);
+    return pir_check_matrix(a->x, "x", a->x->type.dtype, PIR_UNKNOWN, 4, err);
+}
+
+pir_status pir_generate_proposals_shape(const pir_generate_proposals_args *a, pir_error *err) {
+    pir_dtype dtype = a->scores->type.dtype;
+    PIR_CHECK(pir_check_rank(a->scores, "scores", 4, 4, err));
+    int64_t batch = pir_dim(a->scores, 0), height = pir_dim(a->scores, 2), width = pir_dim(a->scores, 3);
+    int64_t channels = pir_dim_mul(pir_dim(a->scores, 1), 4),
+            coordinates = pir_dim_mul(channels, pir_dim_mul(height, width));
+    PIR_CHECK(
+        pir_check_type(a->bbox_deltas, "bbox_deltas", &PIR_TYPE(dtype, batch, channels, height, width), err));
+    PIR_CHECK(pir_check_matrix(a->im_shape, "im_shape", dtype, batch, PIR_UNKNOWN, err));
+    PIR_REQUIRE(err, pir_dim(a->im_shape, 1) < 0 || pir_dim(a->im_shape, 1) >= 2,
+                "im_shape needs a height and a width");
+    PIR_CHECK(pir_check_elements(a->anchors, "anchors", dtype, coordinates, err));
+    PIR_CHECK(pir_check_elements(a->variances, "variances", dtype, coordinates, err));
+    a->rpn_rois->type = PIR_TYPE(dtype, PIR_UNKNOWN, 4);
+    a->rpn_roi_probs->type = PIR_TYPE(dtype, PIR_UNKNOWN, 1);
+    a->rpn_rois_num->type = PIR_TYPE(PIR_I32, batch);
+    return PIR_OK;
+}
+
+pir_status pir_distribute_fpn_proposals_shape(const pir_distribute_fpn_proposals_args *a, pir_error *err) {
+    pir_dtype dtype = a->fpn_rois->type.dtype;
+    int64_t levels = a->max_level - a->min_level + 1;
+    PIR_REQUIRE(err, levels > 0, "max_level is below min_level");
+    PIR_REQUIRE(err,
+                a->multi_fpn_rois.count == (size_t)levels &&
+                    (a->multi_level_rois_num.count == 0 || a->multi_level_rois_num.count == (size_t)levels),
+                "there must be a result for each of the %" PRId64 " levels", levels);
+    PIR_CHECK(pir_check_matrix(a->fpn_rois, "fpn_rois", dtype, PIR_UNKNOWN, 4, err));
+    PIR_CHECK(pir_check_indices(a->rois_num, "rois_num", err));
+    for (size_t i = 0; i < a->multi_fpn_rois.count; i++)
+        a->multi_fpn_rois.at[i]->type = PIR_TYPE(dtype, PIR_UNKNOWN, 4);
+    for (size_t i = 0; i < a->multi_level_rois_num.count; i++)
+        a->multi_level_rois_num.at[i]->type = PIR_TYPE(PIR_I32, image_count(a->fpn_rois, a->rois_num));
+    a->restore_index->type = PIR_TYPE(PIR_I32, pir_dim(a->fpn_rois, 0), 1);
     return PIR_OK;
 }

@@ -35,12 +35,6 @@ pir_status pir_rnn_lengths(const pir_rnn_args *a, size_t *lengths, pir_error *er
     return PIR_OK;
 }
 
-static pir_status check_bias(const pir_tensor *bias, const char *name, pir_dtype dtype, int64_t count,
-                             pir_error *err) {
-    PIR_CHECK(pir_check_dtype(bias, name, dtype, err));
-    return pir_check_count(bias, name, count, err);
-}
-
 static pir_status check_layer(const pir_rnn_args *a, size_t layer, size_t direction, pir_error *err) {
     pir_rnn_geometry g = pir_rnn_geometry_of(a);
     pir_rnn_weights weights = pir_rnn_weights_of(a, layer, direction);
@@ -49,8 +43,8 @@ static pir_status check_layer(const pir_rnn_args *a, size_t layer, size_t direct
     int64_t input = layer ? (int64_t)(g.directions * g.hidden) : pir_dim(a->x, 2);
     PIR_CHECK(pir_check_matrix(weights.input, "the input's weight", dtype, rows, input, err));
     PIR_CHECK(pir_check_matrix(weights.state, "the state's weight", dtype, rows, a->hidden_size, err));
-    PIR_CHECK(check_bias(weights.input_bias, "the input's bias", dtype, rows, err));
-    return check_bias(weights.state_bias, "the state's bias", dtype, rows, err);
+    PIR_CHECK(pir_check_elements(weights.input_bias, "the input's bias", dtype, rows, err));
+    return pir_check_elements(weights.state_bias, "the state's bias", dtype, rows, err);
 }
 
 static pir_status check_rnn_attributes(const pir_rnn_args *a, pir_error *err) {
@@ -80,8 +74,7 @@ pir_status pir_rnn_shape(const pir_rnn_args *a, pir_error *err) {
         a->state.at[i]->type = PIR_TYPE(dtype, (int64_t)(g.layers * g.directions), batch, a->hidden_size);
         PIR_CHECK(pir_check_type(a->pre_state.at[i], "pre_state", &a->state.at[i]->type, err));
     }
-    PIR_CHECK(pir_check_indices(a->sequence_length, "sequence_length", err));
-    PIR_CHECK(pir_check_count(a->sequence_length, "sequence_length", batch, err));
+    PIR_CHECK(pir_check_lengths(a->sequence_length, "sequence_length", batch, err));
     a->out->type = PIR_TYPE(dtype, pir_dim(a->x, 0), batch, (int64_t)(g.directions * g.hidden));
     a->dropout_state_out->type = a->dropout_state_in->type;
     a->reserve->type = PIR_TYPE(PIR_U8, 0); /* Paddle's private notes for its gradient kernel */
@@ -121,7 +114,8 @@ pir_status pir_lstm_shape(const pir_lstm_args *a, pir_error *err) {
     pir_type state;
     PIR_CHECK(projected_state(a->input, a->weight, 4, &state, err));
     int64_t size = state.dims[1], sequences = pir_sequence_count(a->input);
-    PIR_CHECK(check_bias(a->bias, "bias", state.dtype, pir_dim_mul(size, a->use_peepholes ? 7 : 4), err));
+    PIR_CHECK(
+        pir_check_elements(a->bias, "bias", state.dtype, pir_dim_mul(size, a->use_peepholes ? 7 : 4), err));
     PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, sequences, size, err));
     PIR_CHECK(pir_check_matrix(a->c0, "c0", state.dtype, sequences, size, err));
     a->hidden->type = a->cell->type = a->batch_cell_pre_act->type = state;
@@ -135,9 +129,21 @@ pir_status pir_gru_shape(const pir_gru_args *a, pir_error *err) {
     pir_type state;
     PIR_CHECK(projected_state(a->input, a->weight, 3, &state, err));
     int64_t size = state.dims[1];
-    PIR_CHECK(check_bias(a->bias, "bias", state.dtype, pir_dim_mul(size, 3), err));
+    PIR_CHECK(pir_check_elements(a->bias, "bias", state.dtype, pir_dim_mul(size, 3), err));
     PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, pir_sequence_count(a->input), size, err));
     a->hidden->type = a->batch_hidden->type = a->batch_reset_hidden_prev->type = state;
     a->batch_gate->type = a->input->type;
     return PIR_OK;
+}
+
+pir_status pir_gru_unit_shape(const pir_gru_unit_args *a, pir_error *err) {
+    PIR_REQUIRE(err, a->activation >= 0 && a->activation < PIR_GATE_UNKNOWN, "activation is outside [0, 3]");
+    PIR_REQUIRE(err, a->gate_activation >= 0 && a->gate_activation < PIR_GATE_UNKNOWN,
+                "gate_activation is outside [0, 3]");
+    pir_type state;
+    PIR_CHECK(projected_state(a->input, a->weight, 3, &state, err));
+    PIR_CHECK(pir_check_elements(a->bias, "bias", state.dtype, pir_dim_mul(state.dims[1], 3), err));
+    a->hidden->type = a->reset_hidden_prev->type = state;
+    a->gate->type = a->input->type;
+    return pir_check_type(a->hidden_prev, "hidden_prev", &state, err);
 }

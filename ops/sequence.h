@@ -2,7 +2,10 @@
 #ifndef PIR_OPS_SEQUENCE_H
 #define PIR_OPS_SEQUENCE_H
 
+#include "generated/ops.h"
 #include "ops/rules.h"
+
+#define PIR_LOD_ADVICE "give the model's input one, as in --lod NAME=0,7,12"
 
 /* For rules: the number of innermost sequences, or PIR_UNKNOWN. */
 int64_t pir_sequence_count(const pir_tensor *tensor);
@@ -11,6 +14,13 @@ pir_type pir_type_with_rows(const pir_tensor *tensor, int64_t rows);
 /* For rules: the check of pir_check_type against [rows, columns], either of which may be unknown. */
 pir_status pir_check_matrix(const pir_tensor *tensor, const char *name, pir_dtype dtype, int64_t rows,
                             int64_t columns, pir_error *err);
+/* For rules: that many elements of that dtype, in any shape. */
+pir_status pir_check_elements(const pir_tensor *tensor, const char *name, pir_dtype dtype, int64_t count,
+                              pir_error *err);
+/* For rules: an integer for each of `count` sequences. */
+pir_status pir_check_lengths(const pir_tensor *tensor, const char *name, int64_t count, pir_error *err);
+/* For rules: one integer in each row. */
+pir_status pir_check_tokens(const pir_tensor *tensor, const char *name, pir_error *err);
 
 /* For kernels: the innermost sequences. It fails, with advice, unless there is a LoD that fits the rows. */
 pir_status pir_sequences_of(const pir_tensor *tensor, const char *name, pir_offsets *sequences,
@@ -43,6 +53,14 @@ typedef enum {
 } pir_sequence_pooling;
 
 pir_sequence_pooling pir_sequence_pooling_named(const char *name);
+
+/* How many patches `im2sequence` takes down (axis 0) or across (axis 1) an image of that size. */
+int64_t pir_patches_along(const pir_im2sequence_args *a, int axis, int64_t size);
+
+/* The rows of `padding_data` that come before a sequence. */
+static inline int64_t pir_context_before(const pir_sequence_conv_args *a) {
+    return a->context_start < 0 ? -a->context_start : 0;
+}
 
 /* The position of `name` among `names`, or `count`. */
 size_t pir_name_position(const char *name, const char *const *names, size_t count);

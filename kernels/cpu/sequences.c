@@ -26,6 +26,13 @@ pir_status pir_result_allocate_rows(pir_context *ctx, pir_tensor *result, size_t
     return pir_result_allocate(ctx, result, &type, err);
 }
 
+pir_status pir_result_sequences(pir_context *ctx, pir_tensor *result, size_t count, int64_t **offsets,
+                                pir_error *err) {
+    PIR_CHECK(pir_lod_add_level(pir_result_lod(ctx, result), count, offsets, err));
+    **offsets = 0;
+    return PIR_OK;
+}
+
 pir_status pir_result_outer_levels(pir_context *ctx, pir_tensor *result, const pir_lod *lod, size_t levels,
                                    pir_error *err) {
     pir_lod outer = *lod;

@@ -12,6 +12,10 @@ pir_status pir_boxes_by_image(pir_context *ctx, const pir_tensor *boxes, const c
 /* Allocates a result of which the rule knew all but the number of rows. */
 pir_status pir_result_allocate_rows(pir_context *ctx, pir_tensor *result, size_t rows, pir_error *err);
 
+/* Gives a result one level of LoD. The first offset is set, and the caller fills in the other `count`. */
+pir_status pir_result_sequences(pir_context *ctx, pir_tensor *result, size_t count, int64_t **offsets,
+                                pir_error *err);
+
 /* Gives a result the first `levels` levels of `lod`. */
 pir_status pir_result_outer_levels(pir_context *ctx, pir_tensor *result, const pir_lod *lod, size_t levels,
                                    pir_error *err);

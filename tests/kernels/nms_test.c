@@ -46,6 +46,29 @@ static const pir_op_case cases[] = {
     {"multiclass_nms3: scores for other boxes", &pir_op_multiclass_nms3,
      .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1", .in = "1x1x4xf32 [0 0 1 1]; 1x1x2xf32 [1 1]",
      .error = "bboxes"},
+    {"matrix_nms: decay reorders", &pir_op_matrix_nms,
+     .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1,background_label:-1",
+     .in = "1x3x4xf32 [0 0 2 2 0 0 2 1 5 5 6 6]; 1x1x3xf32 [1 .8 .5]",
+     .want = "3x6xf32 [0 1 0 0 2 2 0 .5 5 5 6 6 0 .4 0 0 2 1]; 3x1xi32 [0 2 1]; 1xi32 [3]"},
+    {"matrix_nms: nothing is left", &pir_op_matrix_nms,
+     .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1,post_threshold:2.0",
+     .in = "1x1x4xf32 [0 0 2 2]; 1x2x1xf32 [3 1]", .want = "0x6xf32 []; 0x1xi32 []; 1xi32 [0]"},
+    {"nms: the suppressed suppress nothing", &pir_op_nms, .attrs = "threshold:0.3",
+     .in = "3x4xf32 [0 0 2 1 1 0 3 1 2 0 4 1]", .want = "2xi64 [0 2]"},
+    {"generate_proposals: best first, clipped", &pir_op_generate_proposals,
+     .attrs = "pre_nms_top_n:0,post_nms_top_n:0,nms_thresh:0.5,min_size:0.0,eta:1.0",
+     .in = "1x3x1x1xf32 [1 2 3]; 1x12x1x1xf32 [0 0 0 0 0 0 0 0 1 0 0 0]; 1x2xf32 [9 7]; 3x4xf32 [0 0 3 3 0 0 "
+           "3 3 0 0 3 3]; 3x4xf32 [1 1 1 1 1 1 1 1 1 1 1 1]",
+     .want = "2x4xf32 [4 0 6 3 0 0 3 3]; 2x1xf32 [3 2]; 1xi32 [2]"},
+    {"generate_proposals: all too small", &pir_op_generate_proposals,
+     .attrs = "pre_nms_top_n:0,post_nms_top_n:0,nms_thresh:0.5,min_size:5.0,eta:1.0",
+     .in = "1x1x1x1xf32 [1]; 1x4x1x1xf32 [0 0 0 0]; 1x2xf32 [9 9]; 1x4xf32 [1 1 3 3]; 1x4xf32 [1 1 1 1]",
+     .want = "1x4xf32 [0 0 0 0]; 1x1xf32 [0]; 1xi32 [1]"},
+    {"distribute_fpn_proposals: by size", &pir_op_distribute_fpn_proposals,
+     .attrs = "min_level:2,max_level:3,refer_level:3,refer_scale:8,pixel_offset:false",
+     .in = "3x4xf32 [0 0 90 90 0 0 7 7 0 0 1 1]; 2xi32 [2 1]",
+     .want = "2x4xf32 [0 0 7 7 0 0 1 1] lod[0 1 2], 1x4xf32 [0 0 90 90] lod[0 1 1]; 2xi32 [1 1], 2xi32 [1 "
+             "0]; 3x1xi32 [2 0 1]"},
 };
 
 void add_tests(TCase *tests) {

@@ -62,6 +62,16 @@ static const pir_op_case cases[] = {
      .want = "-; -; -; 2x2xf32 [-.042549 .491632 -.242602 .267156] lod[0 2]"},
     {"gru: an unknown activation", &pir_op_gru, .attrs = "activation:\"gelu\"",
      .in = "1x3xf32 [1 2 3] lod[0 1]; -; 1x3xf32 [0 0 0]", .error = "\"gelu\" is not sigmoid"},
+    {"gru_unit: one step", &pir_op_gru_unit, .attrs = "activation:0,gate_activation:3",
+     .in = "1x3xf32 [2 1 3]; 1x1xf32 [1]; 1x3xf32 [0 0 1]",
+     .want = "1x3xf32 [2 1 4]; 1x1xf32 [1]; 1x1xf32 [7]"},
+    {"gru_unit: an unknown activation", &pir_op_gru_unit, .attrs = "activation:4",
+     .in = "1x3xf32 [2 1 3]; 1x1xf32 [1]; 1x3xf32 [0 0 1]", .error = "outside [0, 3]"},
+    {"rnn: training drops out between layers", &pir_op_rnn,
+     .attrs = "mode:\"RNN_RELU\",hidden_size:1,num_layers:2,dropout_prob:1.0",
+     .in = "1x1x1xf32 [5]; 2x1x1xf32 [0 0]; 1x1xf32 [1], 1x1xf32 [1], 1x1xf32 [1], 1x1xf32 [1], 1xf32 [0], "
+           "1xf32 [0], 1xf32 [2], 1xf32 [0]; -; 1xu8 [0]",
+     .want = "1x1x1xf32 [2]; -; 2x1x1xf32 [5 2]"},
 };
 
 void add_tests(TCase *tests) {

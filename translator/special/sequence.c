@@ -1,4 +1,5 @@
 /* Special cases of recurrent, sequence, detection and quantisation ops. */
+#include "ops/quantize.h"
 #include "translator/special.h"
 
 /* Only cuDNN has a dropout state, and a legacy op does not list it as an input. */
@@ -7,7 +8,142 @@ static void rnn(pir_case *c) {
     pir_case_apply(c, &pir_op_rnn);
 }
 
+static pir_value *row_products(pir_builder *b, pir_value *x, pir_value *y) {
+    pir_value *products = PIR_EMIT(b, multiply, NULL, x, y), *axes = pir_emit_ints(b, PIR_INTS(1));
+    return PIR_EMIT(b, sum, &(pir_sum_args){.keepdim = true}, products, axes);
+}
+
+static pir_value *as_rows(pir_case *c, const char *slot) {
+    return PIR_EMIT(c->b, flatten, (&(pir_flatten_args){.start_axis = 1, .stop_axis = -1}),
+                    pir_case_input(c, slot));
+}
+
+static void cos_sim(pir_case *c) {
+    pir_value *x = as_rows(c, "X"), *y = as_rows(c, "Y");
+    pir_value *x_norm = PIR_EMIT(c->b, sqrt, NULL, row_products(c->b, x, x));
+    pir_value *y_norm = PIR_EMIT(c->b, sqrt, NULL, row_products(c->b, y, y));
+    pir_value *products = row_products(c->b, x, y), *norms = PIR_EMIT(c->b, multiply, NULL, x_norm, y_norm);
+    pir_case_bind(c, "Out", PIR_EMIT(c->b, divide, NULL, products, norms));
+    pir_case_bind(c, "XNorm", x_norm);
+    pir_case_bind(c, "YNorm", y_norm);
+}
+
+/* ---- Older forms of multiclass_nms3, which part the images by a LoD instead of counting their boxes. ----
+ */
+
+typedef struct {
+    pir_value *out, *index, *offsets;
+} detections;
+
+static pir_value *offsets_of(pir_builder *b, pir_value *counts) {
+    pir_value *zero = pir_emit_scalar(b, PIR_I32, 0);
+    pir_op *joined = pir_op_create(b, &pir_op_concat, NULL);
+    pir_op_set_operand_list(b, joined, 0, (pir_value *[]){zero, counts}, 2);
+    pir_op_set_operand(b, joined, 1, zero);
+    return pir_op_insert(b, joined) ? PIR_EMIT(b, cumsum, NULL, pir_result(joined, 0), zero) : NULL;
+}
+
+static detections suppress(pir_case *c) {
+    pir_multiclass_nms3_args attrs = {.score_threshold = (float)pir_case_real(c, "score_threshold", 0),
+                                      .nms_top_k = pir_case_int(c, "nms_top_k", -1),
+                                      .keep_top_k = pir_case_int(c, "keep_top_k", -1),
+                                      .nms_threshold = (float)pir_case_real(c, "nms_threshold", 0.3),
+                                      .normalized = pir_case_bool(c, "normalized", true),
+                                      .nms_eta = (float)pir_case_real(c, "nms_eta", 1),
+                                      .background_label = pir_case_int(c, "background_label", 0)};
+    pir_value *boxes = pir_case_input(c, "BBoxes"), *scores = pir_case_input(c, "Scores");
+    pir_value *out = PIR_EMIT(c->b, multiclass_nms3, &attrs, boxes, scores);
+    if (!out) return (detections){0};
+    return (detections){out, pir_result(out->producer, 1), offsets_of(c->b, pir_result(out->producer, 2))};
+}
+
+static void multiclass_nms2(pir_case *c) {
+    detections found = suppress(c);
+    pir_case_bind(c, "Out", PIR_EMIT(c->b, lod_reset, NULL, found.out, found.offsets));
+    pir_case_bind(c, "Index", PIR_EMIT(c->b, lod_reset, NULL, found.index, found.offsets));
+}
+
+/* When nothing is found in the whole batch, the result is one sequence: [[-1]]. */
+static void multiclass_nms(pir_case *c) {
+    pir_builder *b = c->b;
+    detections found = suppress(c);
+    pir_value *nothing = PIR_EMIT(b, is_empty, NULL, found.out);
+    pir_op *choice = pir_op_create(b, &pir_op_if, NULL);
+    if (!choice) return;
+    pir_block *outer = b->block;
+    b->block = &choice->regions[0];
+    pir_full_args mark = {
+        .shape = PIR_INTS(1, 1), .value = -1, .dtype = found.out->tensor.type.dtype, .place = PIR_CPU_PLACE};
+    pir_value *marked = pir_emit(b, &pir_op_full, &mark, NULL, 0);
+    PIR_EMIT(b, yield, NULL,
+             PIR_EMIT(b, lod_reset, &(pir_lod_reset_args){.target_lod = PIR_INTS(0, 1)}, marked));
+    b->block = &choice->regions[1];
+    PIR_EMIT(b, yield, NULL, PIR_EMIT(b, lod_reset, NULL, found.out, found.offsets));
+    b->block = outer;
+    pir_op_set_operand(b, choice, 0, nothing);
+    pir_op_set_result_count(b, choice, 0, 1);
+    if (pir_op_insert(b, choice)) pir_case_bind(c, "Out", pir_result(choice, 0));
+}
+
+/* ---- Quantisation. An exported model still lists its scales as outputs, but does not write them. ---- */
+
+static void drop_state(pir_case *c) {
+    static const char *const names[] = {"in_accum",   "in_state",  "out_scale",
+                                        "out_scales", "out_state", "out_accum"};
+    for (size_t i = 0; i < PIR_COUNT(names); i++) pir_case_rename(c, names[i], NULL);
+}
+
+static void fake_quantize(pir_case *c) {
+    if (pir_case_bool(c, "is_test", false)) drop_state(c);
+    pir_case_apply(c, c->def);
+}
+
+static void observer(pir_case *c) {
+    if (pir_case_bool(c, "is_test", false))
+        pir_case_bind(c, "Out", pir_case_input(c, "X"));
+    else
+        pir_case_apply(c, c->def);
+}
+
+/* Until Paddle 3, the range followed from the number of bits. */
+static void apply_linear(pir_case *c, const pir_op_def *def) {
+    int64_t bits = pir_case_int(c, "bit_length", 8);
+    PIR_CASE_REQUIRE(c, bits >= 1 && bits <= PIR_MAX_QUANTIZED_BITS, "bit_length is outside [1, %d]",
+                     PIR_MAX_QUANTIZED_BITS);
+    pir_case_set_attr(c, "qmax", PIR_INT_ATTR(pir_case_int(c, "qmax", pir_quantized_range(bits))));
+    pir_case_set_attr(c, "qmin", PIR_INT_ATTR(pir_case_int(c, "qmin", -pir_quantized_range(bits) - 1)));
+    if (def == &pir_op_dequantize_linear || pir_case_bool(c, "is_test", true)) drop_state(c);
+    pir_case_apply(c, def);
+}
+
+static void linear(pir_case *c) {
+    apply_linear(c, c->def);
+}
+
+/* In a test, it reads its scales from what it calls its output. */
+static void channel_wise_quantize(pir_case *c) {
+    if (!pir_case_bool(c, "is_test", false)) {
+        pir_case_apply(c, c->def);
+        return;
+    }
+    pir_case_set_operand(c, "scale", pir_case_old_output(c, "OutScale"));
+    pir_case_set_operand(c, "zero_point", pir_emit_scalar(c->b, PIR_F32, 0));
+    pir_case_set_attr(c, "round_type", PIR_INT_ATTR(pir_case_int(c, "round_type", 1)));
+    pir_case_rename(c, "y", "Out");
+    apply_linear(c, &pir_op_quantize_linear);
+}
+
 const pir_special_case pir_sequence_special_cases[] = {
     {"rnn", rnn},
+    {"cos_sim", cos_sim},
+    {"multiclass_nms", multiclass_nms},
+    {"multiclass_nms2", multiclass_nms2},
+    {"fake_quantize_moving_average_abs_max", fake_quantize},
+    {"fake_quantize_dequantize_moving_average_abs_max", fake_quantize},
+    {"fake_quantize_range_abs_max", fake_quantize},
+    {"fake_channel_wise_quantize_abs_max", channel_wise_quantize},
+    {"moving_average_abs_max_scale", observer},
+    {"quantize_linear", linear},
+    {"dequantize_linear", linear},
     {0},
 };

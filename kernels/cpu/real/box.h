@@ -63,4 +63,15 @@ static inline pir_box pir_box_clipped(pir_box box, pir_element right, pir_elemen
                      pir_within_edge(box.right, right), pir_within_edge(box.bottom, bottom)};
 }
 
+/* Moves a box by fractions of its size and grows it by logarithms, which are held to `most_growth`. */
+static inline pir_box pir_box_shifted(pir_box box, const pir_element *shift, pir_element most_growth,
+                                      bool normalized) {
+    pir_element width = pir_box_width(box, normalized), height = pir_box_height(box, normalized);
+    pir_element x = shift[0] * width + (box.left + width / 2), y = shift[1] * height + (box.top + height / 2);
+    width *= exp(pir_lesser(shift[2], most_growth));
+    height *= exp(pir_lesser(shift[3], most_growth));
+    pir_element pixel = (pir_element)!normalized;
+    return (pir_box){x - width / 2, y - height / 2, x + width / 2 - pixel, y + height / 2 - pixel};
+}
+
 #endif

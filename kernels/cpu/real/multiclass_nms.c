@@ -75,16 +75,11 @@ static bool survives(const suppression *s, const class_state *state, size_t box)
     return true;
 }
 
-/* A negative limit is no limit. */
-static size_t at_most(size_t count, int64_t limit) {
-    return limit >= 0 && (size_t)limit < count ? (size_t)limit : count;
-}
-
 /* Fills `kept`, and gives their number. */
 static size_t suppress(const suppression *s, image in) {
     pir_ranking ranking = rank_candidates(s, in);
-    size_t count = 0, wanted = at_most(ranking.count, s->a->keep_top_k);
-    size_t visits = at_most(in.count, s->a->nms_top_k);
+    size_t count = 0, wanted = pir_at_most(ranking.count, s->a->keep_top_k);
+    size_t visits = pir_at_most(in.count, s->a->nms_top_k);
     while (ranking.count && count < wanted) {
         size_t id = pir_ranking_take(&ranking).id;
         detection next = candidate(s, in, id / in.count, id % in.count);
@@ -130,12 +125,12 @@ pir_status PIR_KERNEL(multiclass_nms3)(pir_context *ctx, const pir_multiclass_nm
     if (!shared) PIR_CHECK(pir_boxes_by_image(ctx, a->bboxes, "bboxes", a->rois_num, &images, err));
     size_t boxes = (size_t)pir_dim(a->scores, shared ? 2 : 0), scores = pir_count(a->scores);
     size_t classes = scores ? (size_t)pir_dim(a->scores, 1) : 0;
-    size_t most = at_most(classes * boxes, a->keep_top_k), total = 0;
+    size_t most = pir_at_most(classes * boxes, a->keep_top_k), total = 0;
     PIR_SCRATCH(ctx, class_state, states, classes, err);
     PIR_SCRATCH(ctx, pir_ranked, queue, classes * boxes, err);
     PIR_SCRATCH(ctx, detection, kept, most, err);
     PIR_SCRATCH(ctx, detection, listed,
-                at_most(scores, pir_dim_mul((int64_t)most, (int64_t)images.sequences)), err);
+                pir_at_most(scores, pir_dim_mul((int64_t)most, (int64_t)images.sequences)), err);
     suppression s = {a, shared, classes, (size_t)pir_dim(a->bboxes, 2), states, queue, kept};
     int32_t *counts = a->nms_rois_num->data;
     for (size_t i = 0; i < images.sequences; i++) {

@@ -6,7 +6,7 @@ typedef struct {
     pir_element x, y;
 } pair;
 
-/* Where the boxes go, in the coordinates of an image that is 1 wide and 1 high. */
+/* Where the boxes go. Their coordinates are divided by the size of the image. */
 typedef struct {
     pir_element *boxes;
     size_t count;
@@ -63,5 +63,56 @@ pir_status PIR_KERNEL(prior_box)(pir_context *ctx, const pir_prior_box_args *a, 
     for (size_t cell = 0, boxes = pir_count(a->out) / 4; list.count < boxes; cell++)
         add_priors(a, &ratios, centre_of(a->input, cell, step, a->offset), &list);
     fill_variances(a->var, a->variances);
+    return PIR_OK;
+}
+
+/* Each size is laid on a lattice of `density` by `density` places, which Paddle keeps to whole pixels. */
+static void add_lattices(const pir_density_prior_box_args *a, pair centre, pir_element side, box_list *list) {
+    for (size_t i = 0; i < a->densities.count; i++) {
+        int64_t density = a->densities.at[i];
+        pir_element gap = trunc(side / (pir_element)density), first = (gap - side) / 2;
+        for (size_t r = 0; r < a->fixed_ratios.count; r++)
+            for (int64_t row = 0; row < density; row++)
+                for (int64_t column = 0; column < density; column++)
+                    add_box(list,
+                            (pair){centre.x + first + (pir_element)column * gap,
+                                   centre.y + first + (pir_element)row * gap},
+                            stretched(a->fixed_sizes.at[i], a->fixed_ratios.at[r]));
+    }
+}
+
+pir_status PIR_KERNEL(density_prior_box)(pir_context *ctx, const pir_density_prior_box_args *a,
+                                         pir_error *err) {
+    pair step = step_of(a->input, a->image, a->step_w, a->step_h);
+    box_list list = {a->out->data, 0, size_of(a->image), a->clip};
+    for (size_t cell = 0, boxes = pir_count(a->out) / 4; list.count < boxes; cell++)
+        add_lattices(a, centre_of(a->input, cell, step, a->offset), trunc((step.x + step.y) / 2), &list);
+    for (size_t i = 0; i < list.count; i++) /* even without `clip` */
+        pir_box_store(list.boxes, i, pir_box_intersection(pir_box_at(list.boxes, i), (pir_box){0, 0, 1, 1}));
+    fill_variances(a->var, a->variances);
+    return PIR_OK;
+}
+
+/* An anchor is in pixels, with both ends inside it. */
+static void add_anchors(const pir_anchor_generator_args *a, pair centre, pair step, box_list *list) {
+    for (size_t r = 0; r < a->aspect_ratios.count; r++) {
+        pir_element ratio = (pir_element)a->aspect_ratios.at[r];
+        pir_element width = round(sqrt(step.x * step.y / ratio)), height = round(width * ratio);
+        for (size_t i = 0; i < a->anchor_sizes.count; i++) {
+            pir_element size = (pir_element)a->anchor_sizes.at[i];
+            add_box(list, centre, (pair){size / step.x * width - 1, size / step.y * height - 1});
+        }
+    }
+}
+
+pir_status PIR_KERNEL(anchor_generator)(pir_context *ctx, const pir_anchor_generator_args *a,
+                                        pir_error *err) {
+    pair step = {(pir_element)a->stride.at[0], (pir_element)a->stride.at[1]};
+    box_list list = {a->anchors->data, 0, {1, 1}, false};
+    for (size_t cell = 0, boxes = pir_count(a->anchors) / 4; list.count < boxes; cell++) {
+        pair centre = centre_of(a->input, cell, step, a->offset);
+        add_anchors(a, (pair){centre.x - a->offset, centre.y - a->offset}, step, &list);
+    }
+    fill_variances(a->variances_out, a->variances);
     return PIR_OK;
 }

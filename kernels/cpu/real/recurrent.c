@@ -11,10 +11,10 @@ typedef struct {
     pir_gate_function gate, candidate;
 } layer;
 
-/* The result's own memory, or scratch memory if nothing reads it. */
-static pir_status room_for(pir_context *ctx, const pir_tensor *result, pir_element **room, pir_error *err) {
-    *room =
-        result->data ? result->data : pir_arena_alloc_data(&ctx->scratch, pir_count(result), sizeof **room);
+/* The result's own memory, or if nothing reads it, scratch memory of the size of `like`. */
+static pir_status room_for(pir_context *ctx, const pir_tensor *result, const pir_tensor *like,
+                           pir_element **room, pir_error *err) {
+    *room = result->data ? result->data : pir_arena_alloc_data(&ctx->scratch, pir_count(like), sizeof **room);
     return *room ? PIR_OK : pir_out_of_memory(err);
 }
 
@@ -101,8 +101,8 @@ pir_status PIR_KERNEL(lstm)(pir_context *ctx, const pir_lstm_args *a, pir_error 
                     .a = a,
                     .squash = pir_gate_function_named(a->cell_activation)};
     PIR_CHECK(pir_sequences_of(a->input, "input", &job.sequences, err));
-    PIR_CHECK(room_for(ctx, a->batch_gate, &job.l.gates, err));
-    PIR_CHECK(room_for(ctx, a->batch_cell_pre_act, &job.squashed_cell, err));
+    PIR_CHECK(room_for(ctx, a->batch_gate, a->input, &job.l.gates, err));
+    PIR_CHECK(room_for(ctx, a->batch_cell_pre_act, a->hidden, &job.squashed_cell, err));
     for_each_sequence(ctx, job.sequences, a->weight, lstm_sequences, &job);
     return PIR_OK;
 }
@@ -156,9 +156,25 @@ pir_status PIR_KERNEL(gru)(pir_context *ctx, const pir_gru_args *a, pir_error *e
                    .a = a,
                    .origin_mode = a->origin_mode};
     PIR_CHECK(pir_sequences_of(a->input, "input", &job.sequences, err));
-    PIR_CHECK(room_for(ctx, a->batch_gate, &job.l.gates, err));
-    PIR_CHECK(room_for(ctx, a->batch_reset_hidden_prev, &job.reset_state, err));
+    PIR_CHECK(room_for(ctx, a->batch_gate, a->input, &job.l.gates, err));
+    PIR_CHECK(room_for(ctx, a->batch_reset_hidden_prev, a->hidden, &job.reset_state, err));
     for_each_sequence(ctx, job.sequences, a->weight, gru_sequences, &job);
     if (a->batch_hidden->data) memcpy(a->batch_hidden->data, a->hidden->data, pir_bytes(a->hidden));
+    return PIR_OK;
+}
+
+pir_status PIR_KERNEL(gru_unit)(pir_context *ctx, const pir_gru_unit_args *a, pir_error *err) {
+    gru_job job = {.l = {.size = pir_row_width(a->hidden),
+                         .input = a->input->data,
+                         .weight = a->weight->data,
+                         .bias = row_or_null(a->bias, 0),
+                         .hidden = a->hidden->data,
+                         .gate = (pir_gate_function)a->gate_activation,
+                         .candidate = (pir_gate_function)a->activation},
+                   .origin_mode = a->origin_mode};
+    PIR_CHECK(room_for(ctx, a->gate, a->input, &job.l.gates, err));
+    PIR_CHECK(room_for(ctx, a->reset_hidden_prev, a->hidden, &job.reset_state, err));
+    for (size_t row = 0; row < (size_t)pir_dim(a->hidden, 0); row++)
+        gru_step(&job, row, row_or_null(a->hidden_prev, row));
     return PIR_OK;
 }

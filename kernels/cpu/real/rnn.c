@@ -1,6 +1,7 @@
 /* Stacks of recurrent layers over a padded batch. */
 #include "ops/rnn.h"
 #include "kernels/cpu/number/gemm.h"
+#include "kernels/cpu/random.h"
 #include "kernels/cpu/real/gates.h"
 
 typedef struct {
@@ -76,9 +77,12 @@ static void run_direction(const stack *st, size_t layer, size_t direction, const
     }
 }
 
+static void drop_out(pir_element *values, size_t count, pir_element chance, uint64_t *random) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = pir_random_unit(random) < chance ? 0 : values[i] / (1 - chance);
+}
+
 pir_status PIR_KERNEL(rnn)(pir_context *ctx, const pir_rnn_args *a, pir_error *err) {
-    if (pir_rnn_drops_out(a))
-        return pir_fail(err, PIR_UNSUPPORTED, "it has dropout for training; export the model after eval()");
     pir_rnn_geometry g = pir_rnn_geometry_of(a);
     size_t steps = (size_t)pir_dim(a->x, 0), batch = (size_t)pir_dim(a->x, 1);
     if (batch == 0) return PIR_OK;
@@ -90,11 +94,14 @@ pir_status PIR_KERNEL(rnn)(pir_context *ctx, const pir_rnn_args *a, pir_error *e
     for (size_t i = 0; i < a->state.count; i++)
         memcpy(a->state.at[i]->data, a->pre_state.at[i]->data, pir_bytes(a->state.at[i]));
     stack st = {a, ctx->threads, g, steps, batch, lengths, from_input, from_state};
+    uint64_t random = pir_rnn_drops_out(a) ? pir_random_start(ctx, a->seed) : 0;
     const pir_element *in = a->x->data;
     for (size_t layer = 0; layer < g.layers; layer++) {
         pir_element *out = (g.layers - layer) % 2 ? a->out->data : between; /* so that the last ends in out */
         for (size_t direction = 0; direction < g.directions; direction++)
             run_direction(&st, layer, direction, in, out);
+        if (pir_rnn_drops_out(a) && layer + 1 < g.layers)
+            drop_out(out, pir_count(a->out), a->dropout_prob, &random);
         in = out;
     }
     return PIR_OK;

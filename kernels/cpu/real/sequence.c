@@ -1,6 +1,6 @@
 /* Arithmetic along sequences. */
+#include "kernels/cpu/number/gemm.h"
 #include "kernels/cpu/sequences.h"
-#include "kernels/cpu/typed.h"
 
 static void add_rows(const pir_element *rows, size_t count, size_t width, pir_element *out) {
     for (size_t row = 0; row < count; row++)
@@ -47,4 +47,80 @@ pir_status PIR_KERNEL(sequence_pool)(pir_context *ctx, const pir_sequence_pool_a
         pool_sequence(a, pooling, pir_sequence_start(sequences, i), pir_sequence_length(sequences, i),
                       (pir_element *)a->out->data + i * width, where ? where + i * width : NULL);
     return pir_result_outer_levels(ctx, a->out, a->x->lod, a->x->lod->levels - 1, err);
+}
+
+pir_status PIR_KERNEL(sequence_softmax)(pir_context *ctx, const pir_sequence_softmax_args *a,
+                                        pir_error *err) {
+    pir_offsets sequences;
+    PIR_CHECK(pir_sequences_of(a->x, "x", &sequences, err));
+    const pir_element *x = a->x->data;
+    pir_element *out = a->out->data;
+    for (size_t i = 0; i < sequences.sequences; i++) {
+        size_t start = pir_sequence_start(sequences, i), end = pir_sequence_start(sequences, i + 1);
+        pir_element top = -INFINITY, sum = 0;
+        for (size_t row = start; row < end; row++) top = fmax(top, x[row]);
+        for (size_t row = start; row < end; row++) sum += out[row] = exp(x[row] - top);
+        for (size_t row = start; row < end; row++) out[row] /= sum;
+    }
+    return PIR_OK;
+}
+
+/* The row at a position in, before or after a sequence; NULL for zeros. */
+static const pir_element *context_row(const pir_sequence_conv_args *a, size_t start, int64_t length,
+                                      int64_t position) {
+    size_t width = pir_row_width(a->x);
+    if (position >= 0 && position < length)
+        return (const pir_element *)a->x->data + (start + (size_t)position) * width;
+    if (!a->padding_trainable) return NULL;
+    int64_t row = pir_context_before(a) + (position < 0 ? position : position - length);
+    return (const pir_element *)a->padding_data->data + (size_t)row * width;
+}
+
+static void gather_contexts(const pir_sequence_conv_args *a, size_t start, int64_t length, pir_element *to) {
+    size_t width = pir_row_width(a->x);
+    for (int64_t step = 0; step < length; step++)
+        for (int64_t tap = 0; tap < a->context_length; tap++, to += width) {
+            const pir_element *row = context_row(a, start, length, step + a->context_start + tap);
+            for (size_t i = 0; i < width; i++) to[i] = row ? row[i] : 0;
+        }
+}
+
+pir_status PIR_KERNEL(sequence_conv)(pir_context *ctx, const pir_sequence_conv_args *a, pir_error *err) {
+    pir_offsets sequences;
+    PIR_CHECK(pir_sequences_of(a->x, "x", &sequences, err));
+    size_t m = (size_t)pir_dim(a->x, 0), k = (size_t)pir_dim(a->filter, 0), n = (size_t)pir_dim(a->filter, 1);
+    PIR_SCRATCH(ctx, pir_element, contexts, (size_t)pir_dim_mul((int64_t)m, (int64_t)k), err);
+    for (size_t i = 0; k && i < sequences.sequences; i++) {
+        size_t start = pir_sequence_start(sequences, i);
+        gather_contexts(a, start, (int64_t)pir_sequence_length(sequences, i), contexts + start * k);
+    }
+    PIR_TYPED(gemm)
+    (ctx->threads, &(pir_gemm){m, n, k, pir_dense_matrix(contexts, m, k, false),
+                               pir_dense_matrix(a->filter->data, k, n, false), a->out->data, n});
+    return PIR_OK;
+}
+
+static void look_ahead(const pir_row_conv_args *a, size_t start, size_t end) {
+    size_t taps = (size_t)pir_dim(a->filter, 0), width = (size_t)pir_dim(a->filter, 1);
+    const pir_element *x = a->x->data, *filter = a->filter->data;
+    pir_element *out = a->out->data;
+    for (size_t row = start; row < end; row++)
+        for (size_t tap = 0; tap < taps && row + tap < end; tap++)
+            for (size_t i = 0; i < width; i++)
+                out[row * width + i] += x[(row + tap) * width + i] * filter[tap * width + i];
+}
+
+pir_status PIR_KERNEL(row_conv)(pir_context *ctx, const pir_row_conv_args *a, pir_error *err) {
+    if (pir_count(a->out) == 0) return PIR_OK;
+    memset(a->out->data, 0, pir_bytes(a->out));
+    if (a->x->type.rank == 3) {
+        size_t steps = (size_t)pir_dim(a->x, 1);
+        for (size_t i = 0; i < (size_t)pir_dim(a->x, 0); i++) look_ahead(a, i * steps, (i + 1) * steps);
+        return PIR_OK;
+    }
+    pir_offsets sequences;
+    PIR_CHECK(pir_sequences_of(a->x, "x", &sequences, err));
+    for (size_t i = 0; i < sequences.sequences; i++)
+        look_ahead(a, pir_sequence_start(sequences, i), pir_sequence_start(sequences, i + 1));
+    return PIR_OK;
 }

@@ -80,3 +80,27 @@ pir_status PIR_KERNEL(crf_decoding)(pir_context *ctx, const pir_crf_decoding_arg
         decode_rows(a, &c, pir_sequence_start(sequences, i), pir_sequence_length(sequences, i));
     return PIR_OK;
 }
+
+pir_status PIR_KERNEL(viterbi_decode)(pir_context *ctx, const pir_viterbi_decode_args *a, pir_error *err) {
+    size_t batch = (size_t)pir_dim(a->potentials, 0), tags = (size_t)pir_dim(a->potentials, 2), longest = 0;
+    PIR_SCRATCH(ctx, size_t, lengths, batch, err);
+    for (size_t i = 0; i < batch; i++) {
+        PIR_CHECK(pir_length_at(a->lengths, i, pir_dim(a->potentials, 1), &lengths[i], err));
+        if (lengths[i] > longest) longest = lengths[i];
+    }
+    PIR_CHECK(pir_result_allocate(ctx, a->path, &PIR_TYPE(PIR_I64, (int64_t)batch, (int64_t)longest), err));
+    memset(a->path->data, 0, pir_bytes(a->path));
+    chain c = {.tags = tags, .transitions = a->transition_params->data};
+    c.start = a->include_bos_eos_tag ? c.transitions + (tags - 1) * tags : NULL;
+    const pir_element *end = a->include_bos_eos_tag ? c.transitions + (tags - 2) * tags : NULL;
+    PIR_CHECK(reserve_chain(ctx, a->potentials, &c, err));
+    for (size_t i = 0; i < batch; i++) {
+        const pir_element *emissions =
+            (const pir_element *)a->potentials->data + i * pir_row_width(a->potentials);
+        int64_t unwanted, *path = (int64_t *)a->path->data + i * longest;
+        c.end = lengths[i] ? end : NULL; /* Paddle scores an empty sequence by its first step */
+        ((pir_element *)a->scores->data)[i] =
+            lengths[i] ? decode(&c, emissions, lengths[i], path) : decode(&c, emissions, 1, &unwanted);
+    }
+    return PIR_OK;
+}

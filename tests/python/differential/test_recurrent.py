@@ -81,3 +81,20 @@ def test_gru(d):
         gate_activation=d.maybe(d.choice(*ACTIVATIONS), 0.4),
         activation=d.maybe(d.choice(*ACTIVATIONS), 0.4),
     )
+
+
+@cases("gru_unit", tolerance=CONVOLUTION)
+def test_gru_unit(d):
+    rows, size, dtype = d.int(1, 4), d.int(1, 9), d.dtype()
+    return Op(
+        "Hidden",
+        "Gate",
+        "ResetHiddenPrev",
+        Input=small(d, [rows, 3 * size], dtype),
+        HiddenPrev=small(d, [rows, size], dtype),
+        Weight=small(d, [size, 3 * size], dtype),
+        Bias=d.maybe(small(d, [1, 3 * size], dtype)),
+        activation=d.maybe(d.int(0, 3)),
+        gate_activation=d.maybe(d.int(0, 3)),
+        origin_mode=d.maybe(d.bool()),
+    )

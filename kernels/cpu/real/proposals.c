@@ -1,0 +1,131 @@
+/* Choosing the regions that the second stage of a detector looks at. */
+#include "kernels/cpu/ranking.h"
+#include "kernels/cpu/real/box.h"
+#include "kernels/cpu/sequences.h"
+#include "ops/detection.h"
+
+static bool overlaps_any(pir_box box, const pir_box *others, size_t count, pir_element threshold,
+                         bool normalized) {
+    for (size_t i = 0; i < count; i++)
+        if (pir_box_overlap(box, others[i], normalized) > threshold) return true;
+    return false;
+}
+
+/* The boxes come best first. */
+pir_status PIR_KERNEL(nms)(pir_context *ctx, const pir_nms_args *a, pir_error *err) {
+    size_t boxes = (size_t)pir_dim(a->x, 0), count = 0;
+    PIR_SCRATCH(ctx, pir_box, kept, boxes, err);
+    PIR_SCRATCH(ctx, int64_t, indices, boxes, err);
+    for (size_t i = 0; i < boxes; i++) {
+        kept[count] = pir_box_at(a->x->data, i);
+        if (!overlaps_any(kept[count], kept, count, a->threshold, true)) indices[count++] = (int64_t)i;
+    }
+    PIR_CHECK(pir_result_allocate_rows(ctx, a->out, count, err));
+    memcpy(a->out->data, indices, count * sizeof *indices);
+    return PIR_OK;
+}
+
+typedef struct {
+    const pir_generate_proposals_args *a;
+    size_t anchors, cells; /* a candidate's id is cell * anchors + anchor */
+    pir_ranked *queue;
+} proposer;
+
+/* Moves an anchor by its deltas, into the image. Gives false if too little is left of it. */
+static bool propose(const proposer *p, size_t image, size_t id, pir_box *box) {
+    const pir_generate_proposals_args *a = p->a;
+    size_t first = 4 * (image * p->anchors + id % p->anchors) * p->cells + id / p->anchors;
+    const pir_element *deltas = a->bbox_deltas->data, *variances = a->variances->data;
+    const pir_element *size = (const pir_element *)a->im_shape->data + image * pir_row_width(a->im_shape);
+    pir_element shift[4], pixel = (pir_element)a->pixel_offset, least = pir_greater(a->min_size, 1);
+    for (size_t i = 0; i < 4; i++) shift[i] = variances[4 * id + i] * deltas[first + i * p->cells];
+    *box = pir_box_shifted(pir_box_at(a->anchors->data, id), shift, (pir_element)log(1000.0 / 16),
+                           !a->pixel_offset);
+    *box = pir_box_clipped(*box, size[1] - pixel, size[0] - pixel);
+    return pir_box_width(*box, !a->pixel_offset) >= least && pir_box_height(*box, !a->pixel_offset) >= least;
+}
+
+/* Gives the number of boxes. An image with none gets one of zeros, as in Paddle. */
+static size_t propose_for_image(const proposer *p, size_t image, pir_box *boxes, pir_element *scores) {
+    const pir_generate_proposals_args *a = p->a;
+    size_t all = p->anchors * p->cells, count = 0;
+    const pir_element *given = (const pir_element *)a->scores->data + image * all;
+    for (size_t i = 0; i < all; i++)
+        p->queue[i] = (pir_ranked){given[i], i % p->cells * p->anchors + i / p->cells};
+    pir_ranking ranking = pir_ranking_of(p->queue, all);
+    bool suppresses = a->nms_thresh > 0;
+    size_t visits = a->pre_nms_top_n > 0 ? pir_at_most(all, a->pre_nms_top_n) : all;
+    size_t wanted = suppresses && a->post_nms_top_n > 0 ? pir_at_most(all, a->post_nms_top_n) : all;
+    pir_element threshold = a->nms_thresh;
+    for (size_t visit = 0; visit < visits && count < wanted; visit++) {
+        pir_ranked next = pir_ranking_take(&ranking);
+        if (!propose(p, image, next.id, &boxes[count])) continue;
+        if (suppresses && overlaps_any(boxes[count], boxes, count, threshold, !a->pixel_offset)) continue;
+        scores[count++] = (pir_element)next.score;
+        if (a->eta < 1 && threshold > 0.5f) threshold *= a->eta;
+    }
+    if (count) return count;
+    boxes[0] = (pir_box){0};
+    scores[0] = 0;
+    return 1;
+}
+
+pir_status PIR_KERNEL(generate_proposals)(pir_context *ctx, const pir_generate_proposals_args *a,
+                                          pir_error *err) {
+    size_t images = (size_t)pir_dim(a->scores, 0), most = pir_count(a->scores) + images, total = 0;
+    PIR_SCRATCH(ctx, pir_ranked, queue, pir_row_width(a->scores), err);
+    PIR_SCRATCH(ctx, pir_box, boxes, most, err);
+    PIR_SCRATCH(ctx, pir_element, scores, most, err);
+    proposer p = {a, (size_t)pir_dim(a->scores, 1), (size_t)pir_type_product(&a->scores->type, 2, 4), queue};
+    for (size_t image = 0; image < images; image++) {
+        size_t count = propose_for_image(&p, image, boxes + total, scores + total);
+        total += count;
+        if (a->rpn_rois_num->data) ((int32_t *)a->rpn_rois_num->data)[image] = (int32_t)count;
+    }
+    PIR_CHECK(pir_result_allocate_rows(ctx, a->rpn_rois, total, err));
+    PIR_CHECK(pir_result_allocate_rows(ctx, a->rpn_roi_probs, total, err));
+    memcpy(a->rpn_rois->data, boxes, pir_bytes(a->rpn_rois));
+    memcpy(a->rpn_roi_probs->data, scores, pir_bytes(a->rpn_roi_probs));
+    return PIR_OK;
+}
+
+/* Counted from min_level. Each level is for boxes twice as large as the last. */
+static size_t level_of(const pir_distribute_fpn_proposals_args *a, pir_box box) {
+    pir_element side = sqrt(pir_box_area(box, !a->pixel_offset));
+    double level =
+        floor(log2(side / (pir_element)a->refer_scale + (pir_element)1e-6) + (pir_element)a->refer_level);
+    return (size_t)(fmin(fmax(level, (double)a->min_level), (double)a->max_level) - (double)a->min_level);
+}
+
+/* `placed` counts the boxes of all levels so far. */
+static pir_status fill_level(pir_context *ctx, const pir_distribute_fpn_proposals_args *a, pir_offsets images,
+                             const size_t *levels, size_t level, size_t *placed, pir_error *err) {
+    pir_tensor *out = a->multi_fpn_rois.at[level];
+    int32_t *counts = a->multi_level_rois_num.count ? a->multi_level_rois_num.at[level]->data : NULL;
+    int64_t *offsets, count = 0;
+    PIR_CHECK(pir_result_sequences(ctx, out, images.sequences, &offsets, err));
+    for (size_t image = 0; image < images.sequences; image++) {
+        for (int64_t i = images.at[image]; i < images.at[image + 1]; i++) count += levels[i] == level;
+        offsets[image + 1] = count;
+        if (counts) counts[image] = (int32_t)(count - offsets[image]);
+    }
+    PIR_CHECK(pir_result_allocate_rows(ctx, out, (size_t)count, err));
+    for (size_t i = 0, row = 0; row < (size_t)count; i++) {
+        if (levels[i] != level) continue;
+        pir_box_store(out->data, row++, pir_box_at(a->fpn_rois->data, i));
+        ((int32_t *)a->restore_index->data)[i] = (int32_t)(*placed)++;
+    }
+    return PIR_OK;
+}
+
+pir_status PIR_KERNEL(distribute_fpn_proposals)(pir_context *ctx, const pir_distribute_fpn_proposals_args *a,
+                                                pir_error *err) {
+    pir_offsets images;
+    PIR_CHECK(pir_boxes_by_image(ctx, a->fpn_rois, "fpn_rois", a->rois_num, &images, err));
+    size_t boxes = (size_t)pir_dim(a->fpn_rois, 0), placed = 0;
+    PIR_SCRATCH(ctx, size_t, levels, boxes, err);
+    for (size_t i = 0; i < boxes; i++) levels[i] = level_of(a, pir_box_at(a->fpn_rois->data, i));
+    for (size_t level = 0; level < a->multi_fpn_rois.count; level++)
+        PIR_CHECK(fill_level(ctx, a, images, levels, level, &placed, err));
+    return PIR_OK;
+}

@@ -1,0 +1,56 @@
+/* Quantisation, worked by hand. With 3 bits the steps run from -3 to 3. */
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+static const pir_op_case cases[] = {
+    {"abs_max: ties go away from zero", &pir_op_fake_quantize_abs_max, .attrs = "bit_length:3",
+     .in = "3xf32 [-4 2 .5]", .want = "3xf32 [-3 2 0]; 1xf32 [4]"},
+    {"abs_max: all zeros", &pir_op_fake_quantize_abs_max, .in = "2xf32 [0 0]",
+     .want = "2xf32 [0 0]; 1xf32 [0]"},
+    {"abs_max: and back", &pir_op_fake_quantize_dequantize_abs_max, .attrs = "bit_length:3",
+     .in = "2xf32 [6 2.5]", .want = "2xf32 [6 2]; 1xf32 [6]"},
+    {"abs_max: too many bits", &pir_op_fake_quantize_abs_max, .attrs = "bit_length:64", .in = "1xf32 [1]",
+     .error = "64 bits is outside"},
+    {"channel_wise: columns", &pir_op_fake_channel_wise_quantize_abs_max,
+     .attrs = "bit_length:3,quant_axis:1", .in = "2x2xf32 [3 -6 1 4]",
+     .want = "2x2xf32 [3 -3 1 2]; 2xf32 [3 6]"},
+    {"channel_wise: rows, and back", &pir_op_fake_channel_wise_quantize_dequantize_abs_max,
+     .attrs = "bit_length:3", .in = "2x2xf32 [3 1.2 6 1.2]", .want = "2x2xf32 [3 1 6 2]; 2xf32 [3 6]"},
+    {"channel_wise: no such axis", &pir_op_fake_channel_wise_quantize_abs_max, .attrs = "quant_axis:1",
+     .in = "1xf32 [1]", .error = "no axis 1"},
+    {"moving_average: a test keeps the scale", &pir_op_fake_quantize_moving_average_abs_max,
+     .attrs = "bit_length:3,is_test:true", .in = "2xf32 [-9 2]; 1xf32 [6]",
+     .want = "2xf32 [-3 1]; 1xf32 [6]"},
+    {"moving_average: training moves it", &pir_op_fake_quantize_dequantize_moving_average_abs_max,
+     .attrs = "bit_length:3,moving_rate:0.5", .in = "2xf32 [-9 2.5]; 1xf32 [1]; 1xf32 [6]; 1xf32 [2]",
+     .want = "2xf32 [-6 2]; 1xf32 [6]; 1xf32 [2]; 1xf32 [12]"},
+    {"moving_average: training without a state", &pir_op_fake_quantize_moving_average_abs_max,
+     .in = "1xf32 [1]; 1xf32 [1]", .error = "needs in_accum and in_state"},
+    {"range: a test", &pir_op_fake_quantize_range_abs_max, .attrs = "bit_length:3,is_test:true,round_type:0",
+     .in = "2xf32 [-99 2]; 1xf32 [6]", .want = "2xf32 [-4 1]; 1xf32 [6]"},
+    {"range: training", &pir_op_fake_quantize_range_abs_max, .in = "1xf32 [1]; 1xf32 [1]",
+     .error = "only with is_test"},
+    {"an observer", &pir_op_moving_average_abs_max_scale, .attrs = "moving_rate:0.5",
+     .in = "2xf32 [-9 2]; 1xf32 [6]; 1xf32 [2]", .want = "2xf32 [-9 2]; 1xf32 [6]; 1xf32 [2]; 1xf32 [12]"},
+    {"dequantize: real numbers", &pir_op_fake_dequantize_max_abs, .attrs = "max_range:4.0",
+     .in = "2xf64 [-2 4]; 1xf64 [3]", .want = "2xf64 [-1.5 3]"},
+    {"dequantize: bytes", &pir_op_dequantize_abs_max, .attrs = "max_range:4.0",
+     .in = "2xi8 [-2 4]; 1xf32 [3]", .want = "2xf32 [-1.5 3]"},
+    {"dequantize: two scales", &pir_op_fake_channel_wise_dequantize_max_abs, .attrs = "quant_bits:[3,2]",
+     .in = "1x2xf32 [3 6]; 2xf32 [1 2], 1xf32 [5]", .want = "1x2xf32 [5 20]"},
+    {"dequantize: too few scales", &pir_op_fake_channel_wise_dequantize_max_abs,
+     .in = "2xf32 [3 6]; 1xf32 [1]", .error = "the scale"},
+    {"linear: ties go to even", &pir_op_quantize_linear, .attrs = "quant_axis:-1,qmax:3",
+     .in = "4xf32 [2 -99 99 4]; 1xf32 [4]; 1xf32 [0]", .want = "4xf32 [2 -4 3 3]"},
+    {"linear: by channel", &pir_op_quantize_linear, .attrs = "qmax:4",
+     .in = "2x1xf32 [2.5 7]; 2xf32 [4 8]; 2xf32 [0 0]", .want = "2x1xf32 [2 4]"},
+    {"linear: only an observer", &pir_op_quantize_linear, .attrs = "only_observer:true",
+     .in = "1xf32 [2.5]; 1xf32 [4]; 1xf32 [0]", .want = "1xf32 [2.5]"},
+    {"linear: back from bytes", &pir_op_dequantize_linear, .attrs = "quant_axis:1",
+     .in = "1x2xi8 [127 -127]; 2xf32 [2 3]; 2xi32 [0 0]", .want = "1x2xf32 [2 -3]"},
+    {"linear: no scale", &pir_op_dequantize_linear, .in = "1xf32 [1]; -; 1xi32 [0]", .error = "no scale"},
+};
+
+void add_tests(TCase *tests) {
+    add_op_cases(tests, cases, PIR_COUNT(cases));
+}
