@@ -16,5 +16,8 @@ pir_status pir_conv2d_transpose_window(const pir_tensor *x, const pir_tensor *fi
 pir_status pir_conv3d_transpose_window(const pir_conv3d_transpose_args *a, pir_window *window,
                                        pir_error *err);
 pir_status pir_deformable_conv_window(const pir_deformable_conv_args *a, pir_window *window, pir_error *err);
+/* For both, `in` is the image and `out` the grid of its patches. */
+pir_status pir_unfold_window(const pir_unfold_args *a, pir_window *window, pir_error *err);
+pir_status pir_fold_window(const pir_fold_args *a, pir_window *window, pir_error *err);
 
 #endif

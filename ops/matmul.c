@@ -78,6 +78,15 @@ pir_status pir_matmul_shape(const pir_matmul_args *a, pir_error *err) {
     return product_shape(a->x, a->y, a->transpose_x, a->transpose_y, a->out, err);
 }
 
+pir_status pir_matmul_grad_shape(const pir_matmul_grad_args *a, pir_error *err) {
+    pir_tensor out;
+    PIR_CHECK(product_shape(a->x, a->y, a->transpose_x, a->transpose_y, &out, err));
+    PIR_CHECK(pir_check_type(a->out_grad, "out_grad", &out.type, err));
+    a->x_grad->type = a->x->type;
+    a->y_grad->type = a->y->type;
+    return PIR_OK;
+}
+
 pir_status pir_bmm_shape(const pir_bmm_args *a, pir_error *err) {
     PIR_CHECK(pir_check_rank(a->x, "x", 3, 3, err));
     pir_type y = PIR_TYPE(a->x->type.dtype, pir_dim(a->x, 0), pir_dim(a->x, 2), PIR_UNKNOWN);
@@ -111,6 +120,17 @@ pir_status pir_addmm_shape(const pir_addmm_args *a, pir_error *err) {
                     "input %s does not broadcast to %s", PIR_DESCRIBE(&a->input->type),
                     PIR_DESCRIBE(&a->out->type));
     }
+    return PIR_OK;
+}
+
+pir_status pir_bilinear_shape(const pir_bilinear_args *a, pir_error *err) {
+    pir_dtype dtype = a->x->type.dtype;
+    PIR_CHECK(pir_check_rank(a->x, "x", 2, 2, err));
+    PIR_CHECK(pir_check_type(a->y, "y", &PIR_TYPE(dtype, pir_dim(a->x, 0), PIR_UNKNOWN), err));
+    PIR_CHECK(pir_check_type(a->weight, "weight",
+                             &PIR_TYPE(dtype, PIR_UNKNOWN, pir_dim(a->x, 1), pir_dim(a->y, 1)), err));
+    PIR_CHECK(pir_check_type(a->bias, "bias", &PIR_TYPE(dtype, 1, pir_dim(a->weight, 0)), err));
+    a->out->type = PIR_TYPE(dtype, pir_dim(a->x, 0), pir_dim(a->weight, 0));
     return PIR_OK;
 }
 

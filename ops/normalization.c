@@ -45,6 +45,11 @@ pir_status pir_batch_norm_shape(const pir_batch_norm_args *a, pir_error *err) {
     return PIR_OK;
 }
 
+pir_status pir_sync_batch_norm_shape(const pir_sync_batch_norm__args *a, pir_error *err) {
+    pir_batch_norm_args plain = pir_as_batch_norm(a);
+    return pir_batch_norm_shape(&plain, err);
+}
+
 pir_status pir_layer_norm_shape(const pir_layer_norm_args *a, pir_error *err) {
     pir_type statistics = a->x->type;
     int64_t count = PIR_UNKNOWN;

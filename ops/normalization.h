@@ -10,6 +10,26 @@ static inline bool pir_batch_norm_is_frozen(const pir_batch_norm_args *a) {
     return a->use_global_stats || (a->is_test && !a->trainable_statistics);
 }
 
+static inline pir_batch_norm_args pir_as_batch_norm(const pir_sync_batch_norm__args *a) {
+    return (pir_batch_norm_args){a->x,
+                                 a->mean,
+                                 a->variance,
+                                 a->scale,
+                                 a->bias,
+                                 a->is_test,
+                                 a->momentum,
+                                 a->epsilon,
+                                 a->data_format,
+                                 a->use_global_stats,
+                                 a->trainable_statistics,
+                                 a->out,
+                                 a->mean_out,
+                                 a->variance_out,
+                                 a->saved_mean,
+                                 a->saved_variance,
+                                 a->reserve_space};
+}
+
 /* 1 or -1, for a `data_format` that has been checked. */
 int pir_channel_axis(const char *data_format);
 

@@ -51,6 +51,30 @@ pir_status pir_max_pool3d_with_index_shape(const pir_max_pool3d_with_index_args 
     return indexed_pool_shape(a->x, a->kernel_size, PIR_INDEXED_POOL_ATTRS(a, 3), a->out, a->mask, err);
 }
 
+/* Paddle's kernels take every format for channels first, and do not use the window's attributes. */
+static pir_status unpool_shape(const pir_tensor *x, const pir_tensor *indices, int spatial,
+                               const pir_axis_ints *size, pir_tensor *out, pir_error *err) {
+    pir_image image;
+    PIR_CHECK(pir_read_image(x, "x", spatial, "NCHW", &image, err));
+    pir_type positions = pir_image_type(&image, indices->type.dtype);
+    PIR_CHECK(pir_check_indices(indices, "indices", err));
+    PIR_CHECK(pir_check_type(indices, "indices", &positions, err));
+    PIR_CHECK(pir_read_spatial_sizes(&image, size, "output_size", image.size, err));
+    out->type = pir_image_type(&image, x->type.dtype);
+    return PIR_OK;
+}
+
+pir_status pir_unpool_shape(const pir_unpool_args *a, pir_error *err) {
+    pir_axis_ints size;
+    PIR_CHECK(pir_read_axis_ints(a->output_size, "output_size", &size, err));
+    return unpool_shape(a->x, a->indices, 2, &size, a->out, err);
+}
+
+pir_status pir_unpool3d_shape(const pir_unpool3d_args *a, pir_error *err) {
+    pir_axis_ints size = pir_window_ints(a->output_size);
+    return unpool_shape(a->x, a->indices, 3, &size, a->out, err);
+}
+
 pir_status pir_maxout_shape(const pir_maxout_args *a, pir_error *err) {
     int axis;
     PIR_CHECK(pir_check_rank(a->x, "x", 4, 4, err));

@@ -32,15 +32,14 @@ static pir_status read_list(const pir_window *w, pir_ints list, const char *name
     return PIR_OK;
 }
 
-/* The same for a list of sizes, any of which may be unknown. */
-static pir_status read_sizes(const pir_window *w, const pir_axis_ints *list, const char *name, int64_t *axes,
-                             pir_error *err) {
-    PIR_REQUIRE(err, pir_dims_agree(list->count, w->in.spatial), "%s needs %d items, not %d", name,
-                w->in.spatial, list->count);
-    EACH_AXIS (axis, w) {
-        int64_t size = list->count < 0 ? PIR_UNKNOWN_INT : list->at[axis - pir_image_first_axis(&w->in)];
+pir_status pir_read_spatial_sizes(const pir_image *image, const pir_axis_ints *list, const char *name,
+                                  int64_t *sizes, pir_error *err) {
+    PIR_REQUIRE(err, pir_dims_agree(list->count, image->spatial), "%s needs %d items, not %d", name,
+                image->spatial, list->count);
+    for (int i = 0; i < image->spatial; i++) {
+        int64_t size = list->count < 0 ? PIR_UNKNOWN_INT : list->at[i];
         if (size != PIR_UNKNOWN_INT) PIR_CHECK(check_range(size, name, 1, err));
-        axes[axis] = size == PIR_UNKNOWN_INT ? PIR_UNKNOWN : size;
+        sizes[pir_image_first_axis(image) + i] = size == PIR_UNKNOWN_INT ? PIR_UNKNOWN : size;
     }
     return PIR_OK;
 }
@@ -189,7 +188,8 @@ pir_status pir_conv_transpose_window(const pir_tensor *input, const pir_tensor *
     window->out.channels = pir_dim_mul(pir_dim(filter, 1), window->groups);
     int64_t extra[PIR_SPATIAL_AXES] = {0};
     bool given = output_size->count != 0;
-    if (given) PIR_CHECK(read_sizes(window, output_size, "output_size", window->out.size, err));
+    if (given)
+        PIR_CHECK(pir_read_spatial_sizes(&window->in, output_size, "output_size", window->out.size, err));
     if (output_padding.count) PIR_CHECK(read_list(window, output_padding, "output_padding", 0, extra, err));
     EACH_AXIS (axis, window) PIR_CHECK(size_transposed_axis(window, axis, extra[axis], given, err));
     return PIR_OK;
@@ -214,8 +214,8 @@ pir_status pir_pool_window(const pir_tensor *input, const pir_axis_ints *kernel_
         if (!attrs->adaptive)
             EACH_AXIS (axis, window) window->out.size[axis] = 1;
     } else {
-        PIR_CHECK(read_sizes(window, kernel_size, "kernel_size",
-                             attrs->adaptive ? window->out.size : window->size, err));
+        PIR_CHECK(pir_read_spatial_sizes(&window->in, kernel_size, "kernel_size",
+                                         attrs->adaptive ? window->out.size : window->size, err));
     }
     if (attrs->global_pooling || attrs->adaptive) {
         fit_adaptive_windows(window);

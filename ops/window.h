@@ -63,6 +63,10 @@ pir_status pir_pool_window(const pir_tensor *input, const pir_axis_ints *kernel_
 /* A constant list in the form that a mutable one is read in. One that is too long keeps only its count. */
 pir_axis_ints pir_window_ints(pir_ints ints);
 
+/* Spreads a list of positive sizes, one for each spatial axis of `image`, over the three axes. */
+pir_status pir_read_spatial_sizes(const pir_image *image, const pir_axis_ints *list, const char *name,
+                                  int64_t *sizes, pir_error *err);
+
 /* The inputs [begin, end) that one output pools on one axis. A window that lies in the padding has none. */
 typedef struct {
     int64_t begin, end;

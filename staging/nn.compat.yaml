@@ -16,6 +16,8 @@
   inputs: {x: Input, offset: Offset, filter: Filter, mask: Mask}
   outputs: {out: Output}
   also: [deformable_conv_v1]
+- {op: unfold, inputs: {x: X}, outputs: {out: Y}}
+- {op: fold, inputs: {x: X}, outputs: {out: Y}}
 
 # ---- Pooling. ----
 
@@ -27,11 +29,22 @@
 - {op: pool3d, inputs: {x: X}, outputs: {out: Out}, attrs: {kernel_size: ksize}}
 - {op: max_pool2d_with_index, inputs: {x: X}, outputs: {out: Out, mask: Mask}, attrs: {kernel_size: ksize}}
 - {op: max_pool3d_with_index, inputs: {x: X}, outputs: {out: Out, mask: Mask}, attrs: {kernel_size: ksize}}
+- op: unpool
+  inputs: {x: X, indices: Indices}
+  outputs: {out: Out}
+  attrs: {padding: paddings}
+  int_array: {output_size: {data_type: int, support_tensor: true}}
+- {op: unpool3d, inputs: {x: X, indices: Indices}, outputs: {out: Out}}
 - {op: maxout, inputs: {x: X}, outputs: {out: Out}}
 
 # ---- Normalisation. ----
 
 - op: batch_norm
+  inputs: {x: X, mean: Mean, variance: Variance, scale: Scale, bias: Bias}
+  outputs: {out: Y, mean_out: MeanOut, variance_out: VarianceOut, saved_mean: SavedMean,
+    saved_variance: SavedVariance, reserve_space: ReserveSpace}
+  attrs: {data_format: data_layout}
+- op: sync_batch_norm
   inputs: {x: X, mean: Mean, variance: Variance, scale: Scale, bias: Bias}
   outputs: {out: Y, mean_out: MeanOut, variance_out: VarianceOut, saved_mean: SavedMean,
     saved_variance: SavedVariance, reserve_space: ReserveSpace}
@@ -71,10 +84,16 @@
   inputs: {x: X, out_size: OutSize, size_tensor: SizeTensor, scale_tensor: Scale}
   outputs: {output: Out}
   attrs: {data_format: data_layout}
+- {op: grid_sample (grid_sampler), inputs: {x: X, grid: Grid}, outputs: {out: Output}}
+- op: affine_grid
+  inputs: {input: Theta}
+  outputs: {output: Output}
+  int_array: {output_shape: {data_type: int, tensor_name: OutputShape}}
 
 # ---- Matrix products. ----
 
 - op: matmul (matmul_v2)
+  backward: matmul_grad (matmul_v2_grad)
   inputs: {x: X, y: Y}
   outputs: {out: Out}
   attrs: {transpose_x: trans_x, transpose_y: trans_y}
@@ -82,8 +101,15 @@
 - {op: mv, inputs: {x: X, vec: Vec}, outputs: {out: Out}}
 - {op: dot, inputs: {x: X, y: Y}, outputs: {out: Out}}
 - {op: addmm, inputs: {input: Input, x: X, y: Y}, outputs: {out: Out}, attrs: {alpha: Alpha, beta: Beta}}
+- {op: bilinear (bilinear_tensor_product), inputs: {x: X, y: Y, weight: Weight, bias: Bias}, outputs: {out: Out}}
 - {op: einsum, inputs: {x: Operands}, outputs: {out: Out, inner_cache: InnerCache, xshape: XShape}}
 - {op: embedding (lookup_table_v2), inputs: {x: Ids, weight: W}, outputs: {out: Out}, attrs: {sparse: is_sparse}}
+
+# ---- Linear algebra. ----
+
+- {op: inverse, inputs: {x: Input}, outputs: {out: Output}}
+- {op: det (determinant), inputs: {x: Input}, outputs: {out: Out}}
+- {op: cross, inputs: {x: X, y: Y}, outputs: {out: Out}, attrs: {axis: dim}}
 
 # ---- Softmax and losses. ----
 

@@ -56,6 +56,18 @@
   infer_meta: {func: deformable_conv}
   kernel: {func: deformable_conv, cpu: [f32, f64]}
 
+- op: unfold
+  args: (Tensor x, int[] kernel_sizes, int[] strides, int[] paddings, int[] dilations)
+  output: Tensor(out)
+  infer_meta: {func: unfold}
+  kernel: {func: unfold, cpu: [f32, f64]}
+
+- op: fold
+  args: (Tensor x, int[] output_sizes, int[] kernel_sizes, int[] strides, int[] paddings, int[] dilations)
+  output: Tensor(out)
+  infer_meta: {func: fold}
+  kernel: {func: fold, cpu: [f32, f64]}
+
 # ---- Pooling. ----
 
 - op: pool2d
@@ -91,6 +103,20 @@
   infer_meta: {func: max_pool3d_with_index}
   kernel: {func: max_pool3d_with_index, cpu: [f32, f64]}
 
+- op: unpool
+  args: (Tensor x, Tensor indices, int[] ksize, int[] strides = {1, 1}, int[] padding = {0, 0},
+    IntArray output_size = {0, 0}, str data_format = "NCHW")
+  output: Tensor(out)
+  infer_meta: {func: unpool}
+  kernel: {func: unpool, param: [x, indices], cpu: [f32, f64]}
+
+- op: unpool3d
+  args: (Tensor x, Tensor indices, int[] ksize, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0},
+    int[] output_size = {0, 0, 0}, str data_format = "NCDHW")
+  output: Tensor(out)
+  infer_meta: {func: unpool3d}
+  kernel: {func: unpool, param: [x, indices], cpu: [f32, f64]}
+
 - op: maxout
   args: (Tensor x, int groups, int axis = 1)
   output: Tensor(out)
@@ -108,6 +134,20 @@
   view: (mean -> mean_out), (variance -> variance_out)
   infer_meta: {func: batch_norm}
   kernel: {func: batch_norm, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: data_format
+
+# Its kernel takes the statistics of this process's batch alone.
+- op: sync_batch_norm_
+  args: (Tensor x, Tensor mean, Tensor variance, Tensor scale, Tensor bias, bool is_test = false, float momentum = 0.9,
+    float epsilon = 1e-5, str data_format = "NCHW", bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(out), Tensor(mean_out), Tensor(variance_out), Tensor(saved_mean), Tensor(saved_variance),
+    Tensor(reserve_space)
+  optional: reserve_space
+  inplace: (mean -> mean_out), (variance -> variance_out)
+  infer_meta: {func: sync_batch_norm}
+  kernel: {func: sync_batch_norm, cpu: [f32, f64]}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: data_format
@@ -209,6 +249,20 @@
   infer_meta: {func: trilinear_interp}
   kernel: {func: trilinear_interp, cpu: [f32, f64]}
 
+- op: grid_sample
+  args: (Tensor x, Tensor grid, str mode = "bilinear", str padding_mode = "zeros", bool align_corners = true)
+  output: Tensor(out)
+  infer_meta: {func: grid_sample}
+  kernel: {func: grid_sample, cpu: [f32, f64]}
+  lod: (x -> out)
+
+- op: affine_grid
+  args: (Tensor input, IntArray output_shape = {}, bool align_corners = true)
+  output: Tensor(output)
+  infer_meta: {func: affine_grid}
+  kernel: {func: affine_grid, cpu: [f32, f64]}
+  lod: (input -> output)
+
 # ---- Matrix products. ----
 
 - op: matmul
@@ -217,6 +271,13 @@
   infer_meta: {func: matmul}
   kernel: {func: matmul, cpu: [f32, f64, i32, i64], simd: {types: [f32]}}
   lod: (x -> out)
+
+- backward_op: matmul_grad
+  args: (Tensor x, Tensor y, Tensor out_grad, bool transpose_x = false, bool transpose_y = false)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: matmul_grad}
+  kernel: {func: matmul_grad, cpu: [f32, f64]}
+  lod: (x -> x_grad), (y -> y_grad)
 
 - op: bmm
   args: (Tensor x, Tensor y)
@@ -246,6 +307,14 @@
   kernel: {func: addmm, cpu: [f32, f64]}
   lod: (input -> out)
 
+- op: bilinear
+  args: (Tensor x, Tensor y, Tensor weight, Tensor bias)
+  output: Tensor(out)
+  optional: bias
+  infer_meta: {func: bilinear}
+  kernel: {func: bilinear, cpu: [f32, f64]}
+  lod: (x -> out)
+
 - op: einsum
   args: (Tensor[] x, str equation)
   output: Tensor(out), Tensor[](inner_cache){x.size()}, Tensor[](xshape){x.size()}
@@ -258,6 +327,28 @@
   output: Tensor(out)
   infer_meta: {func: embedding}
   kernel: {func: embedding, cpu: any}
+  lod: (x -> out)
+
+# ---- Linear algebra. ----
+
+- op: inverse
+  args: (Tensor x)
+  output: Tensor(out)
+  infer_meta: {func: inverse}
+  kernel: {func: inverse, cpu: [f32, f64]}
+  lod: (x -> out)
+
+- op: det
+  args: (Tensor x)
+  output: Tensor(out)
+  infer_meta: {func: det}
+  kernel: {func: det, cpu: [f32, f64]}
+
+- op: cross
+  args: (Tensor x, Tensor y, int axis = 9)
+  output: Tensor(out)
+  infer_meta: {func: cross}
+  kernel: {func: cross, cpu: [f32, f64, i32, i64]}
   lod: (x -> out)
 
 # ---- Softmax and losses. ----

@@ -33,4 +33,58 @@ pir_status PIR_KERNEL(addmm)(pir_context *ctx, const pir_addmm_args *a, pir_erro
         out[i] = a->alpha * out[i] + a->beta * input[i / columns * row_step + i % columns * column_step];
     return PIR_OK;
 }
+
+/* out[sample, k] = x[sample] weight[k] y[sample] + bias[k] */
+pir_status PIR_KERNEL(bilinear)(pir_context *ctx, const pir_bilinear_args *a, pir_error *err) {
+    size_t samples = (size_t)pir_dim(a->x, 0), outputs = (size_t)pir_dim(a->weight, 0);
+    size_t rows = (size_t)pir_dim(a->weight, 1), columns = (size_t)pir_dim(a->weight, 2);
+    const pir_element *weight = a->weight->data, *y = a->y->data;
+    PIR_SCRATCH(ctx, pir_element, left, samples * columns, err);
+    for (size_t k = 0; samples > 0 && k < outputs; k++) {
+        pir_gemm product = {
+            samples, columns, rows, {a->x->data, rows, 1}, {weight + k * rows * columns, columns, 1},
+            left,    columns};
+        PIR_TYPED(gemm)(ctx->threads, &product);
+        for (size_t sample = 0; sample < samples; sample++) {
+            pir_element sum = a->bias ? ((const pir_element *)a->bias->data)[k] : 0;
+            for (size_t i = sample * columns; i < (sample + 1) * columns; i++) sum += left[i] * y[i];
+            ((pir_element *)a->out->data)[sample * outputs + k] = sum;
+        }
+    }
+    return PIR_OK;
+}
+
+static pir_matrix transposed(pir_matrix matrix) {
+    return (pir_matrix){matrix.at, matrix.column_step, matrix.row_step};
+}
+
+/* Adds a [rows, inner] x b [inner, columns] to a matrix that may be stored transposed. */
+static void add_product(pir_context *ctx, size_t rows, size_t inner, size_t columns, pir_matrix a,
+                        pir_matrix b, pir_element *sum, bool sum_is_transposed) {
+    pir_gemm product = sum_is_transposed
+                           ? (pir_gemm){columns, rows, inner, transposed(b), transposed(a), sum, rows, true}
+                           : (pir_gemm){rows, columns, inner, a, b, sum, columns, true};
+    PIR_TYPED(gemm)(ctx->threads, &product);
+}
+
+/* An operand that was broadcast gathers the gradients of all the products that it was in. */
+pir_status PIR_KERNEL(matmul_grad)(pir_context *ctx, const pir_matmul_grad_args *a, pir_error *err) {
+    pir_matmul p;
+    PIR_CHECK(pir_matmul_geometry(a->x, a->y, a->transpose_x, a->transpose_y, &p, err));
+    pir_element *x_grad = a->x_grad->data, *y_grad = a->y_grad->data;
+    if (x_grad) memset(x_grad, 0, pir_bytes(a->x));
+    if (y_grad) memset(y_grad, 0, pir_bytes(a->y));
+    if (pir_count(a->out_grad) == 0) return PIR_OK;
+    pir_matmul_merge_rows(&p);
+    size_t m = (size_t)p.m, n = (size_t)p.n, k = (size_t)p.k;
+    for (size_t i = 0; i < pir_matmul_batches(&p); i++) {
+        size_t x_at = pir_matmul_x_offset(&p, i), y_at = pir_matmul_y_offset(&p, i);
+        pir_matrix x = pir_dense_matrix((const pir_element *)a->x->data + x_at, m, k, p.transpose_x);
+        pir_matrix y = pir_dense_matrix((const pir_element *)a->y->data + y_at, k, n, p.transpose_y);
+        pir_matrix out_grad = {(const pir_element *)a->out_grad->data + i * m * n, n, 1};
+        if (x_grad) add_product(ctx, m, n, k, out_grad, transposed(y), x_grad + x_at, p.transpose_x);
+        if (y_grad) add_product(ctx, k, m, n, transposed(x), out_grad, y_grad + y_at, p.transpose_y);
+    }
+    return PIR_OK;
+}
 #endif

@@ -104,6 +104,11 @@ pir_status PIR_KERNEL(batch_norm)(pir_context *ctx, const pir_batch_norm_args *a
     return PIR_OK;
 }
 
+pir_status PIR_KERNEL(sync_batch_norm)(pir_context *ctx, const pir_sync_batch_norm__args *a, pir_error *err) {
+    pir_batch_norm_args plain = pir_as_batch_norm(a);
+    return PIR_KERNEL(batch_norm)(ctx, &plain, err);
+}
+
 pir_status PIR_KERNEL(affine_channel)(pir_context *ctx, const pir_affine_channel_args *a, pir_error *err) {
     size_t channels = pir_count(a->scale);
     PIR_SCRATCH(ctx, affine, maps, channels, err);

@@ -108,6 +108,20 @@ pir_status PIR_KERNEL(max_pool3d_with_index)(pir_context *ctx, const pir_max_poo
     return pool(ctx, &job);
 }
 
+pir_status PIR_KERNEL(unpool)(pir_context *ctx, const pir_tensor *x, const pir_tensor *indices,
+                              pir_tensor *out, pir_error *err) {
+    size_t from = (size_t)pir_type_product(&x->type, 2, x->type.rank),
+           to = (size_t)pir_type_product(&out->type, 2, out->type.rank);
+    memset(out->data, 0, pir_bytes(out));
+    for (size_t i = 0, count = pir_count(x); i < count; i++) {
+        int64_t pixel = pir_int_at(indices, i);
+        PIR_REQUIRE(err, pixel >= 0 && (size_t)pixel < to,
+                    "index %" PRId64 " is outside the output's %zu pixels", pixel, to);
+        ((pir_element *)out->data)[i / from * to + (size_t)pixel] = ((const pir_element *)x->data)[i];
+    }
+    return PIR_OK;
+}
+
 pir_status PIR_KERNEL(maxout)(pir_context *ctx, const pir_maxout_args *a, pir_error *err) {
     size_t inner = pir_lanes_along(&a->out->type, a->axis).inner, groups = (size_t)a->groups,
            count = pir_count(a->out);

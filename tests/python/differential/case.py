@@ -60,6 +60,7 @@ class Op:
         self.inputs = {name: operands(value) for name, value in given.items() if is_input(value)}
         self.attributes = {name: plain(value) for name, value in given.items() if name not in self.inputs}
         self.overwritten = {}
+        self.ignored = {}
         self.expected = None
 
     @classmethod
@@ -72,6 +73,11 @@ class Op:
     def in_place(self, **pairs):
         """Gives outputs the variables of inputs: in_place(MeanOut="Mean")."""
         self.overwritten = pairs
+        return self
+
+    def ignoring(self, **counts):
+        """Counts the variables of outputs that Paddle needs and that are not compared: ignoring(XShape=2)."""
+        self.ignored = counts
         return self
 
     def expect(self, *results):

@@ -50,7 +50,7 @@ def attribute_kind(op, name):
 def output_counts(op):
     proto = paddle2.op_protos().get(op.type)
     required = [slot.name for slot in proto.outputs if not slot.dispensable] if proto else []
-    return dict.fromkeys([*required, *op.overwritten], 1) | op.outputs
+    return dict.fromkeys([*required, *op.overwritten], 1) | op.ignored | op.outputs
 
 
 class Builder:

@@ -1,0 +1,92 @@
+/* Convolutions and patches. The answers are worked by hand. */
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+#define GRID "1x1x3x3xf32 [1 2 3 4 5 6 7 8 9]"
+#define ONES "1x1x2x2xf32 [1 1 1 1]"
+#define PATCH "kernel_sizes:[2,2],strides:[1,1],dilations:[1,1],"
+
+static const pir_op_case cases[] = {
+    {"conv2d: the filter is not flipped", &pir_op_conv2d, .in = GRID "; 1x1x2x2xf32 [1 0 0 10]",
+     .want = "1x1x2x2xf32 [51 62 84 95]"},
+    {"conv2d: stride and padding", &pir_op_conv2d, .attrs = "strides:[2,2],paddings:[1,1]",
+     .in = GRID ";" ONES, .want = "1x1x2x2xf32 [1 5 11 28]"},
+    {"conv2d: a pair of paddings for each axis", &pir_op_conv2d, .attrs = "paddings:[0,1,0,0]",
+     .in = GRID ";" ONES, .want = "1x1x3x2xf32 [12 16 24 28 15 17]"},
+    {"conv2d: dilation", &pir_op_conv2d, .attrs = "dilations:[2,1]", .in = GRID ";" ONES,
+     .want = "1x1x1x2xf32 [18 22]"},
+    {"conv2d: SAME pads the end first, and drops the dilation", &pir_op_conv2d,
+     .attrs = "padding_algorithm:\"SAME\",strides:[2,2],dilations:[2,2]", .in = GRID ";" ONES,
+     .want = "1x1x2x2xf32 [12 9 15 9]"},
+    {"conv2d: VALID drops the paddings", &pir_op_conv2d,
+     .attrs = "padding_algorithm:\"VALID\",paddings:[5,5]", .in = GRID ";" ONES,
+     .want = "1x1x2x2xf32 [12 16 24 28]"},
+    {"conv2d: a window overhangs by less than a stride", &pir_op_conv2d, .attrs = "strides:[2,2]",
+     .in = "1x1x1x1xf32 [3];" ONES, .want = "1x1x1x1xf32 [3]"},
+    {"conv2d: groups, channels last", &pir_op_conv2d, .attrs = "groups:2,data_format:\"NHWC\"",
+     .in = "1x1x2x4xf64 [1 2 3 4 5 6 7 8]; 2x2x1x1xf64 [1 10 100 1000]",
+     .want = "1x1x2x2xf64 [21 4300 65 8700]"},
+    {"conv2d: an empty batch", &pir_op_conv2d, .in = "0x1x3x3xf32 [];" ONES, .want = "0x1x2x2xf32 []"},
+    {"conv2d: LoD", &pir_op_conv2d, .in = "2x1x1x1xf32 [1 2] lod[0 1 2]; 1x1x1x1xf32 [3]",
+     .want = "2x1x1x1xf32 [3 6] lod[0 1 2]"},
+    {"conv2d: wrong channels", &pir_op_conv2d, .in = "1x2x2x2xf32 random;" ONES,
+     .error = "the input has 2 channels, but the filter is for 1"},
+    {"conv2d: a small input", &pir_op_conv2d, .in = "1x1x1x3xf32 random;" ONES,
+     .error = "its padded height is 1 and the window covers 2"},
+    {"conv2d: a zero stride", &pir_op_conv2d, .attrs = "strides:[1,0]", .in = GRID ";" ONES,
+     .error = "strides must be from 1"},
+    {"conv2d: too few dilations", &pir_op_conv2d, .attrs = "dilations:[1]", .in = GRID ";" ONES,
+     .error = "dilations needs 2 items, not 1"},
+    {"conv2d: negative padding", &pir_op_conv2d, .attrs = "paddings:[-1,0]", .in = GRID ";" ONES,
+     .error = "paddings must be from 0"},
+    {"conv2d: huge padding", &pir_op_conv2d, .attrs = "paddings:[2147483647,2147483647]", .in = GRID ";" ONES,
+     .error = "over the limit"},
+    {"conv2d: no groups", &pir_op_conv2d, .attrs = "groups:0", .in = GRID ";" ONES,
+     .error = "groups must be from 1"},
+    {"conv2d: an unknown format", &pir_op_conv2d, .attrs = "data_format:\"CHWN\"", .in = GRID ";" ONES,
+     .error = "data_format \"CHWN\""},
+    {"depthwise_conv2d: two filters for each channel", &pir_op_depthwise_conv2d, .attrs = "groups:2",
+     .in = "1x2x1x1xf32 [1 10]; 4x1x1x1xf32 [1 2 3 4]", .want = "1x4x1x1xf32 [1 2 30 40]"},
+    {"conv3d", &pir_op_conv3d, .attrs = "paddings:[1,0,0]",
+     .in = "1x1x2x1x2xf32 [1 2 3 4]; 1x1x2x1x1xf32 [1 10]", .want = "1x1x3x1x2xf32 [10 20 31 42 3 4]"},
+
+    {"conv2d_transpose: windows overlap", &pir_op_conv2d_transpose, .attrs = "strides:[1,2]",
+     .in = "1x1x1x2xf32 [1 10]; 1x1x1x3xf32 [1 2 3]; 0xi64 []", .want = "1x1x1x5xf32 [1 2 13 20 30]"},
+    {"conv2d_transpose: padding crops, output_padding gives back", &pir_op_conv2d_transpose,
+     .attrs = "strides:[1,2],paddings:[0,1],output_padding:[0,1]",
+     .in = "1x1x1x2xf32 [1 10]; 1x1x1x3xf32 [1 2 3]; 0xi64 []", .want = "1x1x1x4xf32 [2 13 20 30]"},
+    {"conv2d_transpose: output_size", &pir_op_conv2d_transpose, .attrs = "strides:[1,2]",
+     .in = "1x1x1x2xf32 [1 10]; 1x1x1x1xf32 [2]; 2xi32 [1 4]", .want = "1x1x1x4xf32 [2 0 20 0]"},
+    {"conv2d_transpose: the filter starts with the input's channels", &pir_op_conv2d_transpose,
+     .in = "1x2x1x1xf32 [1 10]; 2x3x1x1xf32 [1 2 3 4 5 6]; 0xi64 []", .want = "1x3x1x1xf32 [41 52 63]"},
+    {"conv2d_transpose: an impossible output_size", &pir_op_conv2d_transpose, .attrs = "strides:[1,2]",
+     .in = "1x1x1x2xf32 [1 10]; 1x1x1x1xf32 [2]; 2xi32 [1 5]", .error = "a width from 3 to 4, not 5"},
+    {"conv2d_transpose: too much output_padding", &pir_op_conv2d_transpose, .attrs = "output_padding:[1,0]",
+     .in = GRID ";" ONES "; 0xi64 []", .error = "output_padding 1 must be less"},
+    {"conv2d_transpose: too much padding", &pir_op_conv2d_transpose, .attrs = "paddings:[2,0]",
+     .in = GRID ";" ONES "; 0xi64 []", .error = "nothing of the output's height"},
+    {"depthwise_conv2d_transpose", &pir_op_depthwise_conv2d_transpose,
+     .attrs = "groups:2,data_format:\"NHWC\",dilations:[1,2]",
+     .in = "1x1x1x2xf32 [1 10]; 2x1x1x2xf32 [1 2 3 4]; 0xi64 []", .want = "1x1x3x2xf32 [1 30 0 0 2 40]"},
+    {"conv3d_transpose", &pir_op_conv3d_transpose, .in = "1x1x2x1x1xf32 [1 10]; 1x1x2x1x1xf32 [1 2]",
+     .want = "1x1x3x1x1xf32 [1 12 20]"},
+
+    {"deformable_conv: between pixels, and half outside", &pir_op_deformable_conv,
+     .in = "1x1x1x2xf32 [2 4]; 1x2x1x2xf32 [0 0 .5 .5]; 1x1x1x1xf32 [10]", .want = "1x1x1x2xf32 [30 20]"},
+    {"deformable_conv: a mask, and a far offset", &pir_op_deformable_conv,
+     .in = "1x1x1x2xf32 [2 4]; 1x2x1x2xf32 [0 1e30 0 0]; 1x1x1x1xf32 [10]; 1x1x1x2xf32 [.5 1]",
+     .want = "1x1x1x2xf32 [10 0]"},
+    {"deformable_conv: too few offsets", &pir_op_deformable_conv,
+     .in = "1x1x1x2xf32 [2 4]; 1x1x1x2xf32 [0 0]; 1x1x1x1xf32 [10]", .error = "offset"},
+
+    {"unfold: paddings are top, left, bottom, right", &pir_op_unfold, .attrs = PATCH "paddings:[0,1,0,0]",
+     .in = "1x1x2x2xf32 [1 2 3 4]", .want = "1x4x2xf32 [0 1 1 2 0 3 3 4]"},
+    {"fold: overlaps add up", &pir_op_fold, .attrs = PATCH "paddings:[0,0,0,0],output_sizes:[2,3]",
+     .in = "1x4x2xf32 [1 2 3 4 5 6 7 8]", .want = "1x1x2x3xf32 [1 5 4 5 13 8]"},
+    {"fold: a wrong number of patches", &pir_op_fold, .attrs = PATCH "paddings:[0,0,0,0],output_sizes:[3,3]",
+     .in = "1x4x2xf32 random", .error = "[1, 4, 4]"},
+};
+
+void add_tests(TCase *tests) {
+    add_op_cases(tests, cases, PIR_COUNT(cases));
+}
