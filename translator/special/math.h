@@ -1,0 +1,17 @@
+/* Small pieces that special cases build their rewrites from. Each gives NULL after a failure. */
+#ifndef PIR_TRANSLATOR_SPECIAL_MATH_H
+#define PIR_TRANSLATOR_SPECIAL_MATH_H
+
+#include "translator/special.h"
+
+/* PIR_UNDEFINED for NULL. */
+static inline pir_dtype pir_dtype_of(const pir_value *value) {
+    return value ? value->tensor.type.dtype : PIR_UNDEFINED;
+}
+
+/* `x` itself if it has that dtype. */
+pir_value *pir_emit_cast(pir_builder *b, pir_value *x, pir_dtype dtype);
+/* x * factor + bias */
+pir_value *pir_emit_line(pir_builder *b, pir_value *x, float factor, float bias);
+
+#endif
