@@ -23,12 +23,10 @@ include(cmake/Kernels.cmake)
 include(cmake/Library.cmake)
 
 pirogue_glob(cli_sources cli/*.c)
-if(cli_sources)
 add_executable(pirogue-cli ${cli_sources})
 set_target_properties(pirogue-cli PROPERTIES OUTPUT_NAME pirogue)
 target_link_libraries(pirogue-cli PRIVATE pirogue_internal PkgConfig::jansson)
 install(TARGETS pirogue-cli)
-endif()
 
 add_subdirectory(examples)
 

@@ -1,0 +1,186 @@
+/* The table of options, which both the parser and --help read. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "cli/command.h"
+
+enum { MAX_RUNS = 10000000 };
+
+/* Takes a run of digits. */
+static bool take_number(const char **text, int64_t *value) {
+    if (!isdigit((unsigned char)**text)) return false;
+    errno = 0;
+    *value = strtoll(*text, (char **)text, 10);
+    return errno == 0;
+}
+
+static pir_status parse_count(const char *text, int most, size_t *count, pir_error *err) {
+    const char *rest = text;
+    int64_t value;
+    PIR_REQUIRE(err, take_number(&rest, &value) && !*rest && value >= 1 && value <= most,
+                "expected a number from 1 to %d, not '%s'", most, text);
+    *count = (size_t)value;
+    return PIR_OK;
+}
+
+/* Takes "NAME=", which ends at `equals`, if that is not NULL. */
+static pir_status take_name(arguments *args, const char **text, const char *equals, const char **name,
+                            pir_error *err) {
+    *name = NULL;
+    if (!equals) return PIR_OK;
+    PIR_REQUIRE(err, equals > *text && equals[1], "'%s' needs something on both sides of the '='", *text);
+    *name = pir_arena_substring(&args->arena, *text, (size_t)(equals - *text));
+    *text = equals + 1;
+    return *name ? PIR_OK : pir_out_of_memory(err);
+}
+
+static pir_status add_input(arguments *args, const char *text, pir_error *err) {
+    args->inputs = pir_arena_grow(&args->arena, args->inputs, args->input_count, sizeof *args->inputs);
+    if (!args->inputs) return pir_out_of_memory(err);
+    input_argument *input = &args->inputs[args->input_count++];
+    input->path = text;
+    const char *equals = pir_path_kind_of(text) == PIR_PATH_FILE ? NULL : strchr(text, '=');
+    return take_name(args, &input->path, equals, &input->name, err);
+}
+
+static pir_status add_lod(arguments *args, const char *text, pir_error *err) {
+    lod_argument lod = {.offsets = PIR_NEW(&args->arena, int64_t, strlen(text))};
+    args->lods = pir_arena_grow(&args->arena, args->lods, args->lod_count, sizeof *args->lods);
+    if (!args->lods || !lod.offsets) return pir_out_of_memory(err);
+    const char *rest = text;
+    PIR_CHECK(take_name(args, &rest, strrchr(text, '='), &lod.name, err));
+    do
+        PIR_REQUIRE(err, take_number(&rest, &lod.offsets[lod.count++]) && (!*rest || *rest == ','),
+                    "expected offsets such as words=0,7,12, not '%s'", text);
+    while (*rest++);
+    args->lods[args->lod_count++] = lod;
+    return PIR_OK;
+}
+
+static pir_status set_output(arguments *args, const char *text, pir_error *err) {
+    args->output = text;
+    return PIR_OK;
+}
+
+static pir_status set_params(arguments *args, const char *text, pir_error *err) {
+    args->params = text;
+    return PIR_OK;
+}
+
+static pir_status set_runs(arguments *args, const char *text, pir_error *err) {
+    return parse_count(text, MAX_RUNS, &args->runs, err);
+}
+
+static pir_status set_threads(arguments *args, const char *text, pir_error *err) {
+    return parse_count(text, PIR_MAX_THREADS, &args->threads, err);
+}
+
+static pir_status set_device(arguments *args, const char *text, pir_error *err) {
+    args->device = text;
+    return PIR_OK;
+}
+
+static const struct {
+    const char *name, *short_name;
+    const char *value; /* its name in the help; NULL if the option takes none */
+    pir_status (*set)(arguments *args, const char *text, pir_error *err);
+    const char *help;
+} options[] = {
+    [OPTION_INPUT] = {"--input", "-i", "NAME=FILE", add_input,
+                      "an input, as an .npy file; NAME= is optional if there is only one"},
+    [OPTION_LOD] = {"--lod", NULL, "NAME=0,7,12", add_lod,
+                    "cuts an input's rows into sequences; repeat it, outermost level first"},
+    [OPTION_OUTPUT] = {"--output", "-o", "PATH", set_output},
+    [OPTION_RUNS] = {"--runs", NULL, "N", set_runs, "how many runs to time after the first (default: 20)"},
+    [OPTION_PARAMS] = {"--params", NULL, "PATH", set_params,
+                       "the weights' file or folder (default: beside the model)"},
+    [OPTION_DEVICE] = {"--device", NULL, "DEVICE", set_device, "where to run: cpu"},
+    [OPTION_THREADS] = {"--threads", NULL, "N", set_threads,
+                        "how many threads to use (default: one for each core)"},
+    [OPTION_NO_OPTIMIZE] = {"--no-optimize", .help = "runs op by op as written, on the portable kernels"},
+    [OPTION_JSON] = {"--json", .help = "prints JSON"},
+    [OPTION_MARKDOWN] = {"--markdown", .help = "prints a Markdown table"},
+    [OPTION_HELP] = {"--help", "-h", .help = "shows this text"},
+};
+
+static bool takes(const command *cmd, size_t id) {
+    return (cmd->options | TAKES(HELP)) & 1U << id;
+}
+
+static bool spells(const char *word, size_t length, const char *name) {
+    return name && strlen(name) == length && strncmp(word, name, length) == 0;
+}
+
+/* Moves `*argv` to the option's last word. */
+static pir_status parse_option(const command *cmd, char ***argv, arguments *args, size_t *id,
+                               pir_error *err) {
+    const char *word = **argv;
+    size_t length = strcspn(word, "=");
+    for (*id = 0; *id < PIR_COUNT(options); ++*id)
+        if (spells(word, length, options[*id].name) || spells(word, length, options[*id].short_name)) break;
+    PIR_REQUIRE(err, *id < PIR_COUNT(options) && takes(cmd, *id), "%s has no option '%.*s'", cmd->name,
+                (int)length, word);
+    args->given |= 1U << *id;
+    if (!options[*id].value) {
+        PIR_REQUIRE(err, !word[length], "%s takes no value", options[*id].name);
+        return PIR_OK;
+    }
+    const char *value = word[length] ? word + length + 1 : *++*argv;
+    bool is_next_option = !word[length] && value && strncmp(value, "--", 2) == 0;
+    PIR_REQUIRE(err, value && *value && !is_next_option, "%.*s needs a value", (int)length, word);
+    PIR_TRY(err, options[*id].set(args, value, err), "%s", options[*id].name);
+    return PIR_OK;
+}
+
+pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir_error *err) {
+    size_t last_option = OPTION_HELP;
+    for (bool options_ended = false; *argv && !GIVEN(args, HELP); argv++) {
+        if (!options_ended && strcmp(*argv, "--") == 0)
+            options_ended = true;
+        else if (!options_ended && **argv == '-')
+            PIR_CHECK(parse_option(cmd, &argv, args, &last_option, err));
+        else if (!args->operand)
+            args->operand = *argv;
+        else if (last_option == OPTION_INPUT || last_option == OPTION_LOD) /* these take several values */
+            PIR_TRY(err, options[last_option].set(args, *argv, err), "%s", options[last_option].name);
+        else
+            return pir_fail(err, PIR_INVALID, "unexpected argument '%s'", *argv);
+    }
+    PIR_REQUIRE(err, args->operand || cmd->operand_is_optional || GIVEN(args, HELP), "%s needs a MODEL",
+                cmd->name);
+    PIR_REQUIRE(err, !GIVEN(args, JSON) || !GIVEN(args, MARKDOWN), "give --json or --markdown, not both");
+    return PIR_OK;
+}
+
+void print_command_help(const command *cmd, pir_text *out) {
+    enum { HELP_COLUMN = 26 };
+    pir_text_printf(out, "Usage: pirogue %s %s\n\n%s\n", cmd->name, cmd->synopsis, cmd->description);
+    if (!cmd->operand_is_optional)
+        pir_text_put(out, "MODEL is a program's file, its prefix or its folder.\n");
+    pir_text_put(out, "\nOptions:\n");
+    for (size_t id = 0; id < PIR_COUNT(options); id++) {
+        if (!takes(cmd, id)) continue;
+        const char *short_name = options[id].short_name;
+        const char *value = id == OPTION_OUTPUT ? cmd->output_value : options[id].value;
+        size_t start = out->length;
+        pir_text_printf(out, "  %s%s%s %s", short_name ? short_name : "  ", short_name ? ", " : "  ",
+                        options[id].name, value ? value : "");
+        pir_text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->length - start), "",
+                        id == OPTION_OUTPUT ? cmd->output_help : options[id].help);
+    }
+    pir_text_printf(out, "\nExample:\n  pirogue %s %s\n", cmd->name, cmd->example);
+}
+
+pir_status make_options(const arguments *args, pir_options **made, pir_error *err) {
+    PIR_CHECK(pir_options_create(made, err));
+    if (args->device && strcmp(args->device, "cpu") != 0)
+        return pir_fail(err, PIR_UNSUPPORTED, "the device '%s' is not available; use --device cpu",
+                        args->device);
+    pir_options_set_threads(*made, args->threads);
+    pir_options_set_optimize(*made, !GIVEN(args, NO_OPTIMIZE));
+    return args->params ? pir_options_set_params(*made, args->params, err) : PIR_OK;
+}

@@ -1,0 +1,77 @@
+/* Subcommands, and the options that they share. */
+#ifndef PIR_CLI_COMMAND_H
+#define PIR_CLI_COMMAND_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "pirogue/options.h"
+
+typedef enum {
+    OPTION_INPUT,
+    OPTION_LOD,
+    OPTION_OUTPUT,
+    OPTION_RUNS,
+    OPTION_PARAMS,
+    OPTION_DEVICE,
+    OPTION_THREADS,
+    OPTION_NO_OPTIMIZE,
+    OPTION_JSON,
+    OPTION_MARKDOWN,
+    OPTION_HELP,
+} option_id;
+
+#define TAKES(option) (1U << OPTION_##option)
+/* The options of every command that runs a model. */
+#define TAKES_RUN_OPTIONS                                                                              \
+    (TAKES(INPUT) | TAKES(LOD) | TAKES(PARAMS) | TAKES(DEVICE) | TAKES(THREADS) | TAKES(NO_OPTIMIZE) | \
+     TAKES(JSON))
+
+/* In both, a NULL name means the model's only input. */
+typedef struct {
+    const char *name, *path;
+} input_argument;
+
+typedef struct {
+    const char *name;
+    int64_t *offsets;
+    size_t count;
+} lod_argument;
+
+/* What is not given is zero. */
+typedef struct {
+    pir_arena arena;
+    unsigned given;      /* a bit for each option, as TAKES makes them */
+    const char *operand; /* the one word that is no option, such as the model */
+    const char *output, *params, *device;
+    size_t threads, runs;
+    input_argument *inputs;
+    lod_argument *lods;
+    size_t input_count, lod_count;
+} arguments;
+
+#define GIVEN(args, option) (((args)->given & TAKES(option)) != 0)
+
+typedef struct {
+    const char *name;
+    const char *summary;     /* one line, for the list of commands */
+    const char *synopsis;    /* what follows the name */
+    const char *description; /* for --help */
+    const char *example;     /* what follows the name */
+    unsigned options;
+    const char *output_value, *output_help; /* what -o means here */
+    bool operand_is_optional;
+    /* What it puts in `out` goes to standard output, even if it then fails. */
+    pir_status (*run)(arguments *args, pir_text *out, pir_error *err);
+} command;
+
+extern const command inspect_command, translate_command, run_command, bench_command, ops_command;
+
+/* `argv` starts after the command's name and ends with NULL. PIR_INVALID means wrong usage. */
+pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir_error *err);
+void print_command_help(const command *cmd, pir_text *out);
+/* The library's options, as the arguments set them. Free them even after a failure. */
+pir_status make_options(const arguments *args, pir_options **options, pir_error *err);
+
+#endif

@@ -1,0 +1,83 @@
+#include "cli/print.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The bytes of the printable UTF-8 character at `text`; 0 if there is none. */
+static size_t printable_length(const unsigned char *text) {
+    static const uint32_t least[] = {
+        [2] = 0xa0, 0x800, 0x10000}; /* below these: controls and overlong forms */
+    if (text[0] < 0x80) return text[0] >= ' ' && text[0] != 0x7f;
+    if (text[0] < 0xc0 || text[0] > 0xf4) return 0;
+    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    uint32_t code = text[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+void make_printable(char *text, bool keep_line_breaks) {
+    while (*text) {
+        size_t length = keep_line_breaks && *text == '\n' ? 1 : printable_length((unsigned char *)text);
+        if (!length) *text++ = '?';
+        text += length;
+    }
+}
+
+static void put_printable(pir_text *out, const char *text, size_t length) {
+    size_t start = out->length;
+    pir_text_append(out, text, length);
+    if (!out->failed) make_printable((char *)out->buffer.data + start, false);
+}
+
+void put_name(pir_text *out, const char *name) {
+    put_printable(out, name, strlen(name));
+}
+
+void put_message(pir_text *out, const char *message, const char *indent) {
+    for (const char *end; (end = strchr(message, '\n')); message = end + 1) {
+        put_printable(out, message, (size_t)(end - message));
+        pir_text_printf(out, "\n%s", indent);
+    }
+    put_name(out, message);
+}
+
+json_t *json_text(const char *text) {
+    json_t *string = text ? json_string(text) : json_null();
+    if (string) return string;
+    pir_text printable = {0};
+    put_name(&printable, text);
+    if (!printable.failed) string = json_string(pir_text_string(&printable));
+    pir_text_release(&printable);
+    return string;
+}
+
+json_t *json_number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_shape(const pir_type *type) {
+    json_t *shape = type->rank == PIR_UNKNOWN ? json_null() : json_array();
+    for (int i = 0; i < type->rank; i++) shape = json_with(shape, json_integer(type->dims[i]));
+    return shape;
+}
+
+json_t *json_with(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0) return array;
+    json_decref(array);
+    return NULL;
+}
+
+pir_status print_json(pir_text *out, json_t *value, pir_error *err) {
+    enum { DIGITS = 15 }; /* the most that show no binary noise, as in 0.10000000000000001 */
+    char *text = json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS));
+    json_decref(value);
+    if (!text) return pir_out_of_memory(err);
+    pir_text_printf(out, "%s\n", text);
+    free(text);
+    return PIR_OK;
+}

@@ -1,0 +1,31 @@
+/* Output for people and for programs. */
+#ifndef PIR_CLI_PRINT_H
+#define PIR_CLI_PRINT_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+#include "base/type.h"
+
+/* Puts '?' in place of control characters and of bytes that are not UTF-8. */
+void make_printable(char *text, bool keep_line_breaks);
+/* A name from a file, made safe for a terminal. */
+void put_name(pir_text *out, const char *name);
+/* The same for a message, whose later lines get `indent`. */
+void put_message(pir_text *out, const char *message, const char *indent);
+
+/* Building JSON. NULL means that memory ran out; these and json_pack pass it on, and print_json reports it.
+ */
+
+/* A string, or null for NULL. The text need not be UTF-8. */
+json_t *json_text(const char *text);
+/* Null if it is not finite. */
+json_t *json_number(double value);
+/* A list with -1 for a free dimension; null if the rank is unknown. */
+json_t *json_shape(const pir_type *type);
+/* Takes over both, and gives the array back. */
+json_t *json_with(json_t *array, json_t *item);
+/* Takes over `value`. */
+pir_status print_json(pir_text *out, json_t *value, pir_error *err);
+
+#endif

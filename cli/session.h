@@ -1,0 +1,21 @@
+/* A model made ready to run on the inputs that the command line names. */
+#ifndef PIR_CLI_SESSION_H
+#define PIR_CLI_SESSION_H
+
+#include "cli/command.h"
+#include "pirogue/model.h"
+
+typedef struct {
+    pir_options *options;
+    pir_model *model;
+    pir_runner *runner;
+    pir_tensor **inputs; /* one for each --input */
+    size_t input_count;
+    double load_ms; /* of the model and its runner, without the inputs */
+} session;
+
+/* Close the session even after a failure. */
+pir_status session_open(session *s, arguments *args, pir_error *err);
+void session_close(session *s);
+
+#endif
