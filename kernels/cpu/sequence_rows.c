@@ -1,6 +1,5 @@
 /* Moving and marking the rows of sequences, whatever their dtype. */
 #include "generated/kernels.h"
-#include "kernels/cpu/elements.h"
 #include "kernels/cpu/sequences.h"
 
 static size_t row_bytes(const pir_tensor *tensor) {
@@ -13,6 +12,10 @@ static char *row_at(const pir_tensor *tensor, size_t row) {
 
 static void copy_rows(pir_tensor *to, size_t to_row, const pir_tensor *from, size_t from_row, size_t count) {
     memcpy(row_at(to, to_row), row_at(from, from_row), count * row_bytes(from));
+}
+
+static void repeat(char *to, const void *from, size_t bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * bytes, from, bytes);
 }
 
 pir_status pir_lod_reset_any_portable(pir_context *ctx, const pir_lod_reset_args *a, pir_error *err) {
@@ -97,8 +100,8 @@ pir_status pir_sequence_expand_as_any_portable(pir_context *ctx, const pir_seque
     pir_offsets sequences;
     PIR_CHECK(pir_sequences_of(a->y, "y", &sequences, err));
     for (size_t i = 0; i < sequences.sequences; i++)
-        pir_repeat(row_at(a->out, pir_sequence_start(sequences, i)), row_at(a->x, i), row_bytes(a->x),
-                   pir_sequence_length(sequences, i));
+        repeat(row_at(a->out, pir_sequence_start(sequences, i)), row_at(a->x, i), row_bytes(a->x),
+               pir_sequence_length(sequences, i));
     return PIR_OK;
 }
 
@@ -136,8 +139,8 @@ pir_status pir_sequence_pad_any_portable(pir_context *ctx, const pir_sequence_pa
     PIR_REQUIRE(err, longest <= pir_dim(a->out, 1),
                 "a sequence has %" PRId64 " rows, but padded_length is %" PRId64, longest, a->padded_length);
     if (pir_count(a->out) == 0) return PIR_OK;
-    pir_repeat(a->out->data, a->pad_value->data, pir_bytes(a->pad_value),
-               pir_count(a->out) / pir_count(a->pad_value));
+    repeat(a->out->data, a->pad_value->data, pir_bytes(a->pad_value),
+           pir_count(a->out) / pir_count(a->pad_value));
     for (size_t i = 0; i < sequences.sequences; i++)
         memcpy(row_at(a->out, i), row_at(a->x, pir_sequence_start(sequences, i)),
                (size_t)lengths[i] * row_bytes(a->x));

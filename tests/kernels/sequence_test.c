@@ -99,6 +99,8 @@ static const pir_op_case cases[] = {
      .in = "4x1xi64 [1 2 3 4] lod[0 2 3 4]", .want = "2x1xi64 [1 4] lod[0 1 1 2]"},
     {"sequence_enumerate: windows", &pir_op_sequence_enumerate, .attrs = "win_size:2,pad_value:9",
      .in = "3x1xi32 [1 2 3] lod[0 2 3]", .want = "3x2xi32 [1 2 2 9 3 9] lod[0 2 3]"},
+    {"sequence_expand_as: wide rows", &pir_op_sequence_expand_as,
+     .in = "1x5xf64 [1 2 3 4 5]; 2xf32 [0 0] lod[0 2]", .want = "2x5xf64 [1 2 3 4 5 1 2 3 4 5] lod[0 2]"},
 };
 
 void add_tests(TCase *tests) {
