@@ -118,6 +118,10 @@ PIR_INLINE void read_vector(const job *j, corner at, size_t channel, float *poin
             else
                 line[i] = vec_of(0);
         }
+        if (channel % CACHE_LINE_FLOATS == 0) { /* what is new in the patch after next */
+            PIR_UNROLLED
+            for (size_t i = PATCH + TILE; i < PATCH + 2 * TILE; i++) pir_prefetch(c->x, first + i * step);
+        }
         transform_input(line);
         PIR_UNROLLED
         for (size_t i = 0; i < PATCH; i++) d[row * PATCH + i] = line[i];

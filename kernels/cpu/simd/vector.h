@@ -26,7 +26,7 @@
 #endif
 #define PIR_UNROLLED _Pragma("GCC unroll 32")
 
-enum { LANES = PIR_LANES };
+enum { LANES = PIR_LANES, CACHE_LINE_FLOATS = 16 };
 
 typedef float vec __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t vec_bits __attribute__((vector_size(sizeof(vec))));
@@ -51,6 +51,11 @@ PIR_INLINE vec vec_load(const float *from) {
 
 PIR_INLINE void vec_store(float *to, vec value) {
     *(vec_in_memory *)to = value;
+}
+
+/* Asks for the cache line of base[offset], which need not exist. */
+PIR_INLINE void pir_prefetch(const float *base, size_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)base + offset * sizeof *base)); /* NOLINT(performance-*) */
 }
 
 /* `mask` comes from a comparison. */
