@@ -5,7 +5,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: relu, cpu: [f32, f64]}
+  kernel: {func: relu, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -14,7 +14,7 @@
   args: (Tensor x)
   output: Tensor(out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: relu6, cpu: [f32, f64]}
+  kernel: {func: relu6, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -24,7 +24,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: leaky_relu, cpu: [f32, f64]}
+  kernel: {func: leaky_relu, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -61,7 +61,7 @@
   args: (Tensor x, float slope = 0.2, float offset = 0.5)
   output: Tensor(out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: hardsigmoid, cpu: [f32, f64]}
+  kernel: {func: hardsigmoid, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -70,7 +70,7 @@
   args: (Tensor x)
   output: Tensor(out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: hardswish, cpu: [f32, f64]}
+  kernel: {func: hardswish, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -98,7 +98,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: sigmoid, cpu: [f32, f64]}
+  kernel: {func: sigmoid, cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -116,7 +116,7 @@
   args: (Tensor x)
   output: Tensor(out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: silu, param: [x], cpu: [f32, f64]}
+  kernel: {func: silu, param: [x], cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -125,7 +125,7 @@
   args: (Tensor x)
   output: Tensor(out)
   infer_meta: {func: unchanged, param: [x]}
-  kernel: {func: silu, param: [x], cpu: [f32, f64]}
+  kernel: {func: silu, param: [x], cpu: [f32, f64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise

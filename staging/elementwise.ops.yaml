@@ -35,7 +35,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: broadcast, param: [x, y], values: add}
-  kernel: {func: add, cpu: [f32, f64, i32, i64, i8, u8, b]}
+  kernel: {func: add, cpu: [f32, f64, i32, i64, i8, u8, b], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -45,7 +45,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: broadcast, param: [x, y], values: subtract}
-  kernel: {func: subtract, cpu: [f32, f64, i32, i64, i8, u8, b]}
+  kernel: {func: subtract, cpu: [f32, f64, i32, i64, i8, u8, b], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -55,7 +55,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: broadcast, param: [x, y], values: multiply}
-  kernel: {func: multiply, cpu: [f32, f64, i32, i64, i8, u8, b]}
+  kernel: {func: multiply, cpu: [f32, f64, i32, i64, i8, u8, b], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -65,7 +65,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: broadcast, param: [x, y], values: divide}
-  kernel: {func: divide, cpu: [f32, f64, i32, i64]}
+  kernel: {func: divide, cpu: [f32, f64, i32, i64], simd: {types: [f32]}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -458,7 +458,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x]}
-  kernel: {func: tanh, data_type: out, cpu: [f32, f64]}
+  kernel: {func: tanh, data_type: out, cpu: [f32, f64], simd: {types: [f32], supports: true}}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise

@@ -43,8 +43,7 @@ static void check(const pir_op_def *op, const draft *d) {
 
 static void draw_ending(draft *d, int outputs) {
     APPEND(d->attrs, "alpha:0.3,beta:0.4,activation:\"%s\"",
-           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "leaky_relu", "hardsigmoid",
-                  "sigmoid", "swish", "tanh"));
+           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "leaky_relu", "hardsigmoid", "sigmoid", "swish", "tanh"));
     if (between(d, 0, 3))
         APPEND(d->in, "; %dxf32 random", outputs);
     else
@@ -77,17 +76,16 @@ static axis any_axis(draft *d, int longest) {
 }
 
 static void add_window(draft *d, axis rows, axis columns, int groups) {
-    APPEND(d->attrs, "strides:[%d,%d],dilations:[%d,%d],paddings:[%d,%d,%d,%d],groups:%d,", rows.stride,
-           columns.stride, rows.dilation, columns.dilation, rows.before, rows.after, columns.before,
-           columns.after, groups);
+    APPEND(d->attrs, "strides:[%d,%d],dilations:[%d,%d],paddings:[%d,%d,%d,%d],groups:%d,", rows.stride, columns.stride,
+           rows.dilation, columns.dilation, rows.before, rows.after, columns.before, columns.after, groups);
 }
 
 /* `inputs` and `outputs` are the channels of one group. */
 static void check_conv(draft *d, axis rows, axis columns, int groups, int inputs, int outputs) {
     int batch = between(d, 1, 2);
     add_window(d, rows, columns, groups);
-    APPEND(d->in, "%dx%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", batch, rows.in, columns.in,
-           groups * inputs, groups * outputs, inputs, rows.size, columns.size);
+    APPEND(d->in, "%dx%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", batch, rows.in, columns.in, groups * inputs,
+           groups * outputs, inputs, rows.size, columns.size);
     draw_ending(d, groups * outputs);
     if (between(d, 0, 1))
         APPEND(d->in, "; %dx%dx%dx%dxf32 random", batch, between(d, 0, 5) ? outputs_along(rows) : 1,
@@ -143,8 +141,8 @@ START_TEST(transposed_convolution) {
     int groups = ONE_OF(&d, int, 1, 1, 1, 3), inputs = between(&d, 1, 9), outputs = between(&d, 1, 19);
     add_window(&d, rows, columns, groups);
     if (_i % 5 == 0) APPEND(d.attrs, "output_padding:[%d,%d],", rows.stride - 1, columns.stride - 1);
-    APPEND(d.in, "2x%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", rows.in, columns.in, groups * inputs,
-           groups * inputs, outputs, rows.size, columns.size);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", rows.in, columns.in, groups * inputs, groups * inputs,
+           outputs, rows.size, columns.size);
     draw_ending(&d, groups * outputs);
     check(&pir_op_fused_conv2d_transpose, &d);
 }
@@ -152,8 +150,7 @@ START_TEST(transposed_convolution) {
 START_TEST(linear) {
     draft d = draft_for(_i);
     int depth = _i % 4 ? channels(&d) : 1100, columns = _i % 3 ? channels(&d) : 201;
-    APPEND(d.in, "%dx%dxf32 random; %dx%dxf32 random", between(&d, 1, depth > 100 ? 9 : 120), depth, depth,
-           columns);
+    APPEND(d.in, "%dx%dxf32 random; %dx%dxf32 random", between(&d, 1, depth > 100 ? 9 : 120), depth, depth, columns);
     draw_ending(&d, columns);
     check(&pir_op_fused_linear, &d);
 }
@@ -180,8 +177,7 @@ START_TEST(recurrent) {
     } cells[] = {{"LSTM", 4}, {"GRU", 3}, {"RNN_TANH", 1}, {"RNN_RELU", 1}};
     draft d = draft_for(_i);
     int layers = between(&d, 1, 2), directions = between(&d, 1, 2), input = between(&d, 1, 9);
-    int hidden = ONE_OF(&d, int, 1, 5, 8, 17), width = cells[_i % 4].gates * hidden,
-        count = layers * directions;
+    int hidden = ONE_OF(&d, int, 1, 5, 8, 17), width = cells[_i % 4].gates * hidden, count = layers * directions;
     APPEND(d.attrs, "mode:\"%s\",num_layers:%d,is_bidirec:%s,input_size:%d,hidden_size:%d,is_test:true",
            cells[_i % 4].mode, layers, directions == 2 ? "true" : "false", input, hidden);
     APPEND(d.in, "4x3x%dxf32 random; %dx3x%dxf32 random", input, count, hidden);
@@ -198,10 +194,9 @@ START_TEST(recurrent) {
 START_TEST(pooling) {
     draft d = draft_for(_i);
     int size = between(&d, 1, 4), stride = between(&d, 1, 3), padding = between(&d, 0, size / 2);
-    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],",
-           _i % 2 ? "max" : "avg", stride < size ? stride : size, padding);
-    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true",
-           _i % 7 == 1 ? "true" : "false");
+    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],", _i % 2 ? "max" : "avg",
+           stride < size ? stride : size, padding);
+    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true", _i % 7 == 1 ? "true" : "false");
     APPEND(d.attrs, "padding_algorithm:\"EXPLICIT\",ceil_mode:false,exclusive:%s", either(&d));
     int rows = between(&d, 4, 20), columns = between(&d, 3, 33);
     APPEND(d.in, "2x%dx%dx%dxf32 random; 2xi64 [%d 3]", rows, columns, channels(&d), size);
@@ -213,6 +208,32 @@ START_TEST(softmax) {
     APPEND(d.attrs, "axis:-1");
     APPEND(d.in, "2x3x%dxf32 random", channels(&d));
     check(&pir_op_softmax, &d);
+}
+
+START_TEST(arithmetic) {
+    static const pir_op_def *const ops[] = {&pir_op_add, &pir_op_subtract, &pir_op_multiply, &pir_op_divide};
+    draft d = draft_for(_i);
+    int dims[] = {2, 3, 5, channels(&d)};
+    for (int operand = 0; operand < 2; operand++) {
+        bool whole = _i / 4 % 3 == operand;
+        for (int i = whole ? 0 : ONE_OF(&d, int, 0, 0, 1, 3); i < 4; i++)
+            APPEND(d.in, "%dx", whole || between(&d, 0, i == 3 ? 4 : 1) ? dims[i] : 1);
+        APPEND(d.in, "f32 random%s", operand ? "" : "; ");
+    }
+    check(ops[_i % 4], &d);
+}
+
+static const pir_op_def *const activations[] = {
+    &pir_op_relu,    &pir_op_relu6, &pir_op_hardswish, &pir_op_leaky_relu, &pir_op_hardsigmoid,
+    &pir_op_sigmoid, &pir_op_swish, &pir_op_silu,      &pir_op_tanh,
+};
+
+START_TEST(activation) {
+    draft d = {0};
+    APPEND(d.in, "101xf32 [");
+    for (int i = -50; i <= 50; i++) APPEND(d.in, "%g ", i * 0.173);
+    APPEND(d.in, "]");
+    check(activations[_i], &d);
 }
 
 void add_tests(TCase *tests) {
@@ -227,4 +248,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, recurrent, 0, 24);
     tcase_add_loop_test(tests, pooling, 0, 40);
     tcase_add_loop_test(tests, softmax, 0, 16);
+    tcase_add_loop_test(tests, arithmetic, 0, 72);
+    tcase_add_loop_test(tests, activation, 0, PIR_COUNT(activations));
 }

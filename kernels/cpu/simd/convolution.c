@@ -2,7 +2,6 @@
 #include "kernels/cpu/simd/convolution.h"
 
 #include "generated/kernels.h"
-#include "kernels/cpu/broadcast.h"
 #include "kernels/cpu/simd/activate.h"
 #include "ops/fused.h"
 
@@ -83,11 +82,6 @@ pir_status PIR_PREPARE(fused_conv2d)(const pir_fused_conv2d_args *a, pir_arena *
     return prepare(best_method(&conv), &conv, a->filter, a->bias, keep, prepared, err);
 }
 
-static void add(const void *closure, const void *const *in, void *out, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((float *)out)[i] = ((const float *)in[0])[i] + ((const float *)in[1])[i];
-}
-
 static pir_status run_then_broadcast(pir_context *ctx, const pir_fused_conv2d_args *a, pir_convolution *conv,
                                      const pir_type *type, pir_error *err) {
     const prepared_conv *made = ctx->prepared;
@@ -95,7 +89,8 @@ static pir_status run_then_broadcast(pir_context *ctx, const pir_fused_conv2d_ar
     conv->out = sums;
     conv->activation = PIR_NO_ACTIVATION;
     PIR_CHECK(made->method->run(ctx, conv, err));
-    pir_broadcast(ctx, &(pir_elementwise){add, NULL, 1, {&(pir_tensor){*type, sums}, a->residual}, a->out});
+    pir_add_args add = {.x = &(pir_tensor){*type, sums}, .y = a->residual, .out = a->out};
+    PIR_CHECK(PIR_KERNEL(add)(ctx, &add, err));
     PIR_SIMD(activate)(made->activation, a->out->data, a->out->data, pir_count(a->out));
     return PIR_OK;
 }
