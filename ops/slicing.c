@@ -134,6 +134,22 @@ void pir_slice_values(const pir_slice_args *a) {
     read_values(a->input, PIR_SLICE_OF(a), a->out);
 }
 
+pir_status pir_strided_slice_shape(const pir_strided_slice_args *a, pir_error *err) {
+    return read_shape(a->x, PIR_STRIDED_SLICE_OF(a), a->out, err);
+}
+
+void pir_strided_slice_values(const pir_strided_slice_args *a) {
+    read_values(a->x, PIR_STRIDED_SLICE_OF(a), a->out);
+}
+
+pir_status pir_slice_grad_shape(const pir_slice_grad_args *a, pir_error *err) {
+    pir_part part;
+    PIR_CHECK(pir_part_of(&a->input->type, PIR_SLICE_OF(a), &part, err));
+    PIR_CHECK(pir_check_dtype(a->out_grad, "out_grad", part.type.dtype, err));
+    a->input_grad->type = a->input->type;
+    return pir_check_count(a->out_grad, "out_grad", pir_type_count(&part.type), err);
+}
+
 static pir_status write_shape(const pir_tensor *x, pir_slicing slicing, pir_ints none_axes,
                               const pir_type *value, pir_tensor *out, pir_error *err) {
     pir_part part;

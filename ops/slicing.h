@@ -13,6 +13,7 @@ typedef struct {
 } pir_slicing;
 
 #define PIR_SLICE_OF(a) ((pir_slicing){(a)->axes, (a)->starts, (a)->ends, NULL, (a)->decrease_axis})
+#define PIR_STRIDED_SLICE_OF(a) ((pir_slicing){(a)->axes, (a)->starts, (a)->ends, &(a)->strides})
 #define PIR_TARGET_OF(a) ((pir_slicing){(a)->axes, (a)->starts, (a)->ends, &(a)->steps, (a)->decrease_axes})
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "generated/kernels.h"
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/elements.h"
 
 static pir_status read_part(pir_context *ctx, const pir_tensor *x, pir_slicing slicing, pir_tensor *out,
                             pir_error *err) {
@@ -12,6 +13,17 @@ static pir_status read_part(pir_context *ctx, const pir_tensor *x, pir_slicing s
 
 pir_status pir_slice_any_portable(pir_context *ctx, const pir_slice_args *a, pir_error *err) {
     return read_part(ctx, a->input, PIR_SLICE_OF(a), a->out, err);
+}
+
+pir_status pir_strided_slice_any_portable(pir_context *ctx, const pir_strided_slice_args *a, pir_error *err) {
+    return read_part(ctx, a->x, PIR_STRIDED_SLICE_OF(a), a->out, err);
+}
+
+pir_status pir_slice_grad_any_portable(pir_context *ctx, const pir_slice_grad_args *a, pir_error *err) {
+    pir_part part;
+    PIR_CHECK(pir_part_of(&a->input->type, PIR_SLICE_OF(a), &part, err));
+    pir_fill(a->input_grad, 0);
+    return pir_write_view(ctx, a->input_grad, &part.view, a->out_grad);
 }
 
 static pir_status write_part(pir_context *ctx, pir_tensor *out, pir_slicing slicing, pir_ints none_axes,

@@ -1,0 +1,60 @@
+#include "generated/kernels.h"
+#include "kernels/cpu/copy.h"
+#include "kernels/cpu/picks.h"
+
+pir_status pir_expand_any_portable(pir_context *ctx, const pir_tensor *x, pir_tensor *out, pir_error *err) {
+    pir_view view = pir_view_broadcast(&x->type, &out->type);
+    return pir_read_view(ctx, out, x, &view);
+}
+
+/* Before each axis of `x` goes one that repeats it. */
+pir_status pir_tile_any_portable(pir_context *ctx, const pir_tile_args *a, pir_error *err) {
+    if (pir_count(a->out) == 0) return PIR_OK;
+    pir_view x = pir_view_of(&a->x->type), view = {0};
+    for (int axis = 0, from = x.rank - a->out->type.rank; from < x.rank; axis++, from++) {
+        int64_t dim = from < 0 ? 1 : x.dims[from];
+        view.dims[view.rank++] = a->out->type.dims[axis] / dim;
+        view.strides[view.rank] = from < 0 ? 0 : x.strides[from];
+        view.dims[view.rank++] = dim;
+    }
+    return pir_read_view(ctx, a->out, a->x, &view);
+}
+
+pir_status pir_meshgrid_any_portable(pir_context *ctx, const pir_meshgrid_args *a, pir_error *err) {
+    for (size_t i = 0; i < a->out.count; i++) {
+        pir_view view = pir_view_of(&a->out.at[i]->type);
+        for (size_t axis = 0; axis < a->out.count; axis++) view.strides[axis] = axis == i;
+        pir_read_view(ctx, a->out.at[i], a->inputs.at[i], &view);
+    }
+    return PIR_OK;
+}
+
+pir_status pir_broadcast_tensors_any_portable(pir_context *ctx, const pir_broadcast_tensors_args *a, pir_error *err) {
+    for (size_t i = 0; i < a->out.count; i++) PIR_CHECK(pir_expand_any_portable(ctx, a->input.at[i], a->out.at[i], err));
+    return PIR_OK;
+}
+
+pir_status pir_repeat_interleave_any_portable(pir_context *ctx, const pir_repeat_interleave_args *a, pir_error *err) {
+    pir_lanes x = pir_lanes_along(&a->x->type, a->axis);
+    int64_t inner = (int64_t)x.inner;
+    pir_view view = {.rank = 3, .dims = {(int64_t)(x.outer * x.length), a->repeats, inner}, .strides = {inner, 0, 1}};
+    return pir_read_view(ctx, a->out, a->x, &view);
+}
+
+pir_status pir_repeat_interleave_with_tensor_index_any_portable(pir_context *ctx, const pir_repeat_interleave_with_tensor_index_args *a, pir_error *err) {
+    int64_t total = 0;
+    for (size_t i = 0; i < pir_count(a->repeats); i++) {
+        int64_t count = pir_int_at(a->repeats, i);
+        PIR_REQUIRE(err, count >= 0, "repeats holds %" PRId64, count);
+        total = pir_dim_add(total, count);
+    }
+    pir_type type = a->x->type;
+    type.dims[pir_axis(a->axis, type.rank)] = total;
+    PIR_CHECK(pir_result_allocate(ctx, a->out, &type, err));
+    if (pir_count(a->out) == 0) return PIR_OK;
+    pir_picks picks;
+    PIR_CHECK(pir_picks_start(ctx, pir_lanes_along(&a->x->type, a->axis), (size_t)total, &picks, err));
+    for (size_t i = 0, filled = 0; i < pir_count(a->repeats); i++)
+        for (int64_t left = pir_int_at(a->repeats, i); left > 0; left--) picks.at[filled++] = i;
+    return pir_gather(ctx, a->out, a->x, &picks);
+}
