@@ -72,6 +72,6 @@ extern const command inspect_command, translate_command, run_command, bench_comm
 pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir_error *err);
 void print_command_help(const command *cmd, pir_text *out);
 /* The library's options, as the arguments set them. Free them even after a failure. */
-pir_status make_options(const arguments *args, pir_options **options, pir_error *err);
+pir_status make_options(const arguments *args, pir_options **made, pir_error *err);
 
 #endif

@@ -6,7 +6,7 @@
 #include "cli/print.h"
 #include "generated/kernels.h"
 #include "runtime/schedule.h"
-#include "translator/special.h"
+#include "translator/census.h"
 
 /* Every legacy type that translates, sorted. One that is rewritten as other ops has no definition. */
 typedef struct {
@@ -40,12 +40,10 @@ static pir_status add_legacy_type(pir_arena *arena, legacy_types *types, pir_leg
 }
 
 static pir_status list_legacy_types(pir_arena *arena, legacy_types *types, pir_error *err) {
-#define TABLE_OF(family) pir_##family##_special_cases,
-    static const pir_special_case *const tables[] = {PIR_SPECIAL_FAMILIES(TABLE_OF)};
     for (size_t i = 0; i < pir_builtin_ops.legacy_name_count; i++)
         PIR_CHECK(add_legacy_type(arena, types, pir_builtin_ops.legacy_names[i], err));
-    for (size_t i = 0; i < PIR_COUNT(tables); i++)
-        for (const pir_special_case *row = tables[i]; row->type; row++)
+    for (size_t i = 0; pir_special_tables[i]; i++)
+        for (const pir_special_case *row = pir_special_tables[i]; row->type; row++)
             PIR_CHECK(add_legacy_type(arena, types, (pir_legacy_name){row->type, row->def}, err));
     for (size_t i = 0; i < pir_builtin_ops.op_count; i++) { /* a type may have several forms */
         const pir_op_def *def = pir_builtin_ops.ops[i];

@@ -47,7 +47,8 @@ void put_message(pir_text *out, const char *message, const char *indent) {
 }
 
 json_t *json_text(const char *text) {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text) return json_null();
+    json_t *string = json_string(text);
     if (string) return string;
     pir_text printable = {0};
     put_name(&printable, text);

@@ -4,11 +4,13 @@
 
 #include "translator/translation.h"
 
-static const pir_special_case *find_special_case(const char *type) {
 #define TABLE(family) pir_##family##_special_cases,
-    static const pir_special_case *const tables[] = {pir_control_special_cases, PIR_SPECIAL_FAMILIES(TABLE)};
-    for (size_t i = 0; i < PIR_COUNT(tables); i++)
-        for (const pir_special_case *row = tables[i]; row->type; row++)
+const pir_special_case *const pir_special_tables[] = {pir_control_special_cases,
+                                                      PIR_SPECIAL_FAMILIES(TABLE) NULL};
+
+static const pir_special_case *find_special_case(const char *type) {
+    for (size_t i = 0; pir_special_tables[i]; i++)
+        for (const pir_special_case *row = pir_special_tables[i]; row->type; row++)
             if (pir_is(row->type, type)) return row;
     return NULL;
 }

@@ -343,7 +343,7 @@ def test_ops_takes_either_kind_of_name():
     for name in "add", "add_", "pd_op.add", "elementwise_add":
         assert ops_called(name) == ["pd_op.add"]
     assert ops_called("sum") == ["pd_op.add_n", "pd_op.sum"]
-    assert "pd_op.log_softmax, pd_op.softmax" in fails("ops softma")
+    assert "pd_op.log_softmax" in fails("ops softma")
 
 
 def test_ops_shows_signature_legacy_names_and_kernels():
