@@ -1,14 +1,74 @@
-/* Special cases of ops that reshape, slice, join and index. */
-#include "translator/special.h"
+/* Special cases of ops that reshape, repeat, pad, join and index. */
+#include "translator/special/math.h"
 
 static pir_value *unsqueezed(pir_builder *b, pir_value *x, int64_t axis) {
     return PIR_EMIT(b, unsqueeze, NULL, x, pir_emit_ints(b, PIR_INTS(axis)));
+}
+
+static pir_value *squeezed(pir_builder *b, pir_value *x, int64_t axis) {
+    return PIR_EMIT(b, squeeze, NULL, x, pir_emit_ints(b, PIR_INTS(axis)));
 }
 
 static pir_value *flattened(pir_builder *b, pir_value *x, int64_t start, int64_t stop) {
     const pir_flatten_args *attrs = &(pir_flatten_args){.start_axis = start, .stop_axis = stop};
     return PIR_EMIT(b, flatten, attrs, x);
 }
+
+static pir_value *shape_of(pir_builder *b, pir_value *x) {
+    return PIR_EMIT(b, shape64, NULL, x);
+}
+
+/* ---- Types with several forms. ---- */
+
+static void assign(pir_case *c) {
+    const pir_value *x = pir_case_input(c, "X");
+    pir_case_apply(c, x && x->tensor.type.is_array ? &pir_op_assign_array : &pir_op_assign);
+}
+
+static void split(pir_case *c) {
+    pir_case_apply(c, pir_case_int(c, "num", 0) > 0 ? &pir_op_split_with_num : &pir_op_split);
+}
+
+static void tril_triu(pir_case *c) {
+    pir_case_apply(c, pir_case_bool(c, "lower", false) ? &pir_op_tril : &pir_op_triu);
+}
+
+static void repeat_interleave(pir_case *c) {
+    pir_case_apply(c, pir_case_has_input(c, "RepeatsTensor") ? &pir_op_repeat_interleave_with_tensor_index
+                                                             : &pir_op_repeat_interleave);
+}
+
+/* ---- Attributes that have changed. ---- */
+
+static void flip_or_roll(pir_case *c) {
+    if (pir_case_attr(c, "axis").kind == PIR_ATTR_NONE) pir_case_rename(c, "axis", "dims");
+    pir_case_apply(c, c->def);
+}
+
+static void cast_one_hot(pir_case *c) {
+    pir_value *out = pir_case_apply(c, &pir_op_one_hot);
+    pir_case_bind(c, "Out", pir_emit_cast(c->b, out, pir_case_dtype(c, "dtype", PIR_F32)));
+}
+
+/* ---- Arrays and branches. ---- */
+
+static void write_to_array(pir_case *c) {
+    pir_case_set_operand(c, "array", pir_case_old_output(c, "Out"));
+    pir_case_apply(c, &pir_op_array_write_);
+}
+
+/* A branch that leaves a Python name unbound gives it a value of any dtype, which is never used. */
+static void select_input(pir_case *c) {
+    pir_port options = pir_case_inputs(c, "X");
+    PIR_CASE_REQUIRE(c, options.count, "input X is missing");
+    pir_dtype dtype = pir_case_declared_type(c, "Out").dtype;
+    if (dtype != pir_dtype_of(options.at[0])) dtype = pir_dtype_of(options.at[options.count - 1]);
+    for (size_t i = 0; i < options.count; i++) options.at[i] = pir_emit_cast(c->b, options.at[i], dtype);
+    pir_case_set_operands(c, "inputs", options);
+    pir_case_apply(c, &pir_op_select_input);
+}
+
+/* ---- Retired ops. ---- */
 
 /* Makes a matrix whose rows are the axes before `axis`. A side with no axes is 1. */
 static void flatten_to_matrix(pir_case *c) {
@@ -23,75 +83,131 @@ static void flatten_to_matrix(pir_case *c) {
     pir_case_bind(c, "XShape", x);
 }
 
-static void split(pir_case *c) {
-    pir_case_apply(c, pir_case_int(c, "num", 0) > 0 ? &pir_op_split_with_num : &pir_op_split);
+static void expand_v1(pir_case *c) {
+    pir_case_set_operands(c, "repeat_times",
+                          pir_case_int_array(c, "expand_times", "ExpandTimes", "expand_times_tensor"));
+    pir_case_apply(c, &pir_op_tile);
 }
 
-/* Older files have a list for each dtype, and fill one. */
-static void find_listed_values(pir_case *c) {
-    static const char *const lists[] = {"bool_values", "int32_values", "int64_values",
-                                        "fp32_values", "fp64_values",  "fp16_values"};
-    for (size_t i = 0; i < PIR_COUNT(lists); i++) {
-        pir_attr list = pir_case_attr(c, lists[i]);
-        if (pir_attr_is_list(list) && pir_attr_count(list)) pir_case_rename(c, "values", lists[i]);
+/* Each dimension of the target is a multiple of that of X. */
+static void expand_as_v1(pir_case *c) {
+    pir_value *target = shape_of(c->b, pir_case_input(c, "target_tensor")),
+              *own = shape_of(c->b, pir_case_input(c, "X"));
+    pir_case_set_operand(c, "repeat_times", PIR_EMIT(c->b, floor_divide, NULL, target, own));
+    pir_case_apply(c, &pir_op_tile);
+}
+
+static void one_hot_v1(pir_case *c) {
+    pir_case_set_operand(c, "x", squeezed(c->b, pir_case_input(c, "X"), -1));
+    cast_one_hot(c);
+}
+
+static void diag_v1(pir_case *c) {
+    pir_case_rename(c, "x", "Diagonal");
+    pir_case_apply(c, &pir_op_diag);
+}
+
+static void crop_v1(pir_case *c) {
+    if (pir_case_has_input(c, "Y")) pir_case_set_operand(c, "shape", shape_of(c->b, pir_case_input(c, "Y")));
+    pir_case_apply(c, &pir_op_crop);
+}
+
+static void shuffle_channel(pir_case *c) {
+    pir_case_rename(c, "groups", "group");
+    pir_case_apply(c, &pir_op_channel_shuffle);
+}
+
+static void unique_with_counts(pir_case *c) {
+    pir_case_set_attr(c, "return_inverse", PIR_BOOL_ATTR(true));
+    pir_case_set_attr(c, "return_counts", PIR_BOOL_ATTR(true));
+    pir_case_rename(c, "counts", "Count");
+    pir_case_apply(c, &pir_op_unique);
+}
+
+/* From top, bottom, left, right to left, right, top, bottom, front, back. */
+static void set_volume_paddings(pir_case *c) {
+    pir_builder *b = c->b;
+    pir_value *given = pir_case_optional_input(c, "Paddings");
+    if (given) {
+        pir_value *swapped = PIR_EMIT(b, roll, NULL, given, pir_emit_ints(b, PIR_INTS(2)));
+        pir_case_set_operand(c, "paddings",
+                             PIR_EMIT(b, pad, &(pir_pad_args){.paddings = PIR_INTS(0, 2)}, swapped,
+                                      pir_emit_scalar(b, PIR_F32, 0)));
+        return;
     }
+    pir_ints sides = pir_case_ints(c, "paddings");
+    PIR_CASE_REQUIRE(c, sides.count == 4, "paddings has %zu items, not 4", sides.count);
+    pir_case_set_attr(c, "paddings",
+                      PIR_INTS_ATTR(PIR_INTS(sides.at[2], sides.at[3], sides.at[0], sides.at[1], 0, 0)));
 }
 
-static void set_value(pir_case *c) {
-    bool has_tensor = pir_case_has_input(c, "ValueTensor");
-    if (!has_tensor) find_listed_values(c);
-    size_t axes = pir_case_ints(c, "axes").count;
-    if (!pir_case_ints(c, "steps").count && !pir_case_has_input(c, "StepsTensorList") &&
-        axes <= PIR_MAX_RANK) {
-        static const int64_t ones[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-        pir_case_set_attr(c, "steps", PIR_INTS_ATTR(((pir_ints){ones, axes})));
-    }
-    pir_case_apply(c, has_tensor ? &pir_op_set_value_with_tensor : &pir_op_set_value);
+/* An image is a volume one plane deep. */
+static void pad2d(pir_case *c) {
+    bool channels_last = pir_is(pir_case_string(c, "data_format", "NCHW"), "NHWC");
+    int64_t depth = channels_last ? 1 : 2;
+    if (pir_is(pir_case_string(c, "mode", ""), "edge"))
+        pir_case_set_attr(c, "mode", PIR_STRING_ATTR("replicate"));
+    pir_case_set_attr(c, "data_format", PIR_STRING_ATTR(channels_last ? "NDHWC" : "NCDHW"));
+    pir_case_rename(c, "pad_value", "pad_value");
+    pir_case_set_operand(c, "x", unsqueezed(c->b, pir_case_input(c, "X"), depth));
+    set_volume_paddings(c);
+    pir_case_bind(c, "Out", squeezed(c->b, pir_case_apply(c, &pir_op_pad3d), depth));
 }
 
-static bool is_array(const pir_value *value) {
-    return value && value->tensor.type.is_array;
+/* Y in the first corner of a constant that has the shape of X. */
+static void pad_constant_like(pir_case *c) {
+    static const int64_t axes[PIR_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7, 8}, zeros[PIR_MAX_RANK] = {0},
+                         ones[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
+    pir_builder *b = c->b;
+    int rank = pir_case_rank(c, "Y");
+    pir_value *y = pir_case_input(c, "Y");
+    PIR_CASE_REQUIRE(c, rank >= 0 && rank <= PIR_MAX_RANK, "the rank of Y is not known");
+    pir_value *fill = pir_emit_scalar(b, PIR_F32, pir_case_real(c, "pad_value", 0));
+    pir_case_set_operand(c, "x",
+                         PIR_EMIT(b, full_like, &(pir_full_like_args){.dtype = pir_dtype_of(y)},
+                                  pir_case_input(c, "X"), fill));
+    pir_case_set_operand(c, "values", y);
+    pir_case_set_operand(c, "ends", shape_of(b, y));
+    pir_case_set_attr(c, "axes", PIR_INTS_ATTR(((pir_ints){axes, (size_t)rank})));
+    pir_case_set_attr(c, "starts", PIR_INTS_ATTR(((pir_ints){zeros, (size_t)rank})));
+    pir_case_set_attr(c, "steps", PIR_INTS_ATTR(((pir_ints){ones, (size_t)rank})));
+    pir_case_apply(c, &pir_op_set_value_with_tensor);
 }
 
-static void assign(pir_case *c) {
-    pir_case_apply(c, is_array(pir_case_input(c, "X")) ? &pir_op_assign_array : &pir_op_assign);
-}
-
-static void slice(pir_case *c) {
-    if (!is_array(pir_case_input(c, "Input")))
-        pir_case_apply(c, &pir_op_slice);
-    else
-        pir_case_apply(c, pir_case_declared_type(c, "Out").is_array ? &pir_op_slice_array
-                                                                    : &pir_op_slice_array_dense);
-}
-
-static void write_to_array(pir_case *c) {
-    pir_case_set_operand(c, "array", pir_case_old_output(c, "Out"));
-    pir_case_apply(c, &pir_op_array_write_);
-}
-
-/* A branch that leaves a Python name unbound gives it a value of any dtype, which is never used. */
-static void select_input(pir_case *c) {
-    pir_port options = pir_case_inputs(c, "X");
-    PIR_CASE_REQUIRE(c, options.count, "input X is missing");
-    pir_cast_args to = {.dtype = options.at[options.count - 1]->tensor.type.dtype};
-    if (options.at[0]->tensor.type.dtype == pir_case_declared_type(c, "Out").dtype)
-        to.dtype = options.at[0]->tensor.type.dtype;
-    for (size_t i = 0; i < options.count && c->b->status == PIR_OK; i++)
-        if (options.at[i]->tensor.type.dtype != to.dtype)
-            options.at[i] = PIR_EMIT(c->b, cast, &to, options.at[i]);
-    pir_case_set_operands(c, "inputs", options);
-    pir_case_apply(c, &pir_op_select_input);
+/* Darknet's reorg layer. In spite of its name it moves channels into pixels, and only then takes the shape
+ * that moving pixels into channels would give. */
+static void space_to_depth(pir_case *c) {
+    pir_builder *b = c->b;
+    int64_t block = pir_case_int(c, "blocksize", 2);
+    pir_value *x = pir_case_input(c, "X");
+    pir_value *shape =
+        shape_of(b, PIR_EMIT(b, pixel_unshuffle, &(pir_pixel_unshuffle_args){.downscale_factor = block}, x));
+    x = PIR_EMIT(b, channel_shuffle, &(pir_channel_shuffle_args){.groups = pir_dim_mul(block, block)}, x);
+    x = PIR_EMIT(b, pixel_shuffle, &(pir_pixel_shuffle_args){.upscale_factor = block}, x);
+    pir_case_bind(c, "Out", PIR_EMIT(b, reshape, NULL, x, shape));
 }
 
 const pir_special_case pir_movement_special_cases[] = {
+    {"assign", assign},
+    {"crop", crop_v1},
+    {"diag", diag_v1},
+    {"expand", expand_v1},
+    {"expand_as", expand_as_v1},
     {"flatten", flatten_to_matrix},
     {"flatten2", flatten_to_matrix},
-    {"set_value", set_value},
-    {"split", split},
-    {"assign", assign},
+    {"flip", flip_or_roll},
+    {"one_hot", one_hot_v1},
+    {"one_hot_v2", cast_one_hot},
+    {"pad2d", pad2d},
+    {"pad_constant_like", pad_constant_like},
+    {"repeat_interleave", repeat_interleave},
+    {"roll", flip_or_roll},
     {"select_input", select_input},
-    {"slice", slice},
+    {"shuffle_channel", shuffle_channel},
+    {"space_to_depth", space_to_depth},
+    {"split", split},
+    {"tril_triu", tril_triu},
+    {"unique_with_counts", unique_with_counts},
     {"write_to_array", write_to_array},
     {0},
 };
