@@ -1,8 +1,12 @@
+#define _DEFAULT_SOURCE /* NOLINT: the C library's switch for madvise */
 #include "base/memory.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 void *pir_alloc(size_t count, size_t size) {
     return calloc(count ? count : 1, size ? size : 1);
@@ -10,7 +14,12 @@ void *pir_alloc(size_t count, size_t size) {
 
 void *pir_alloc_aligned(size_t bytes) {
     void *memory = NULL;
-    return posix_memalign(&memory, PIR_ALIGNMENT, bytes ? bytes : 1) == 0 ? memory : NULL;
+    bool huge = bytes >= HUGE_PAGE;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : PIR_ALIGNMENT, bytes ? bytes : 1) != 0) return NULL;
+    /* Huge pages spare a first run most of its page faults, and every run its misses in the page tables. It
+     * is only advice, so a refusal does not matter. */
+    if (huge) (void)madvise(memory, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
 }
 
 void pir_free(void *memory) {
