@@ -5,25 +5,12 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/tensor.h"
+#include "base/numpy.h"
 #include "base/text.h"
 
 #define MAGIC "\x93NUMPY"
-#define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
 
 enum { MAGIC_SIZE = sizeof MAGIC - 1, MAX_HEADER_SIZE = UINT16_MAX, HEADER_ALIGNMENT = 64 };
-
-/* NumPy lacks bfloat16, so its bits are saved as uint16, as Paddle does. */
-static const char *const type_codes[PIR_DTYPE_COUNT] = {
-    [PIR_BOOL] = "b1", [PIR_I8] = "i1",  [PIR_U8] = "u1",  [PIR_I16] = "i2", [PIR_U16] = "u2",
-    [PIR_I32] = "i4",  [PIR_U32] = "u4", [PIR_I64] = "i8", [PIR_U64] = "u8", [PIR_F16] = "f2",
-    [PIR_BF16] = "u2", [PIR_F32] = "f4", [PIR_F64] = "f8", [PIR_C64] = "c8", [PIR_C128] = "c16",
-};
-
-typedef struct {
-    pir_type type;
-    bool swapped, fortran_order;
-} layout;
 
 /* ---- The header ---- */
 
@@ -52,19 +39,11 @@ static pir_status damaged(pir_error *err) {
     return pir_fail(err, PIR_INVALID, "its header is damaged; save it again with numpy.save");
 }
 
-static pir_status parse_dtype(const char **at, layout *l, pir_error *err) {
-    static const char advice[] = "convert it with astype, as in x.astype('float32'), and save it again";
+static pir_status parse_dtype(const char **at, pir_numpy_layout *l, pir_error *err) {
     if (take(at, "[")) return pir_fail(err, PIR_UNSUPPORTED, "it holds records with fields; save one field");
     char descr[24];
     if (!take_string(at, descr, sizeof descr) || !descr[0]) return damaged(err);
-    const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
-    l->swapped = (descr[0] == '<' || descr[0] == '>') && descr[0] != NATIVE_ORDER;
-    for (int dtype = PIR_BOOL; dtype < PIR_DTYPE_COUNT; dtype++) {
-        l->type.dtype = (pir_dtype)dtype;
-        if (strcmp(code, type_codes[dtype]) == 0) return PIR_OK;
-    }
-    if (*code == 'O') return pir_fail(err, PIR_UNSUPPORTED, "it holds pickled Python objects; %s", advice);
-    return pir_fail(err, PIR_UNSUPPORTED, "its dtype '%s' is not supported; %s", descr, advice);
+    return pir_numpy_read_dtype(descr, l, err);
 }
 
 static pir_status parse_shape(const char **at, pir_type *type, pir_error *err) {
@@ -79,7 +58,7 @@ static pir_status parse_shape(const char **at, pir_type *type, pir_error *err) {
     return PIR_OK;
 }
 
-static pir_status parse_entry(const char **at, layout *l, pir_error *err) {
+static pir_status parse_entry(const char **at, pir_numpy_layout *l, pir_error *err) {
     char key[16];
     if (!take_string(at, key, sizeof key) || !take(at, ":")) return damaged(err);
     if (strcmp(key, "descr") == 0) return parse_dtype(at, l, err);
@@ -89,8 +68,8 @@ static pir_status parse_entry(const char **at, layout *l, pir_error *err) {
     return l->fortran_order || take(at, "False") ? PIR_OK : damaged(err);
 }
 
-static pir_status parse_header(const char *at, layout *l, pir_error *err) {
-    *l = (layout){.type.rank = PIR_UNKNOWN};
+static pir_status parse_header(const char *at, pir_numpy_layout *l, pir_error *err) {
+    *l = (pir_numpy_layout){.type.rank = PIR_UNKNOWN};
     if (!take(&at, "{")) return damaged(err);
     for (; !take(&at, "}"); take(&at, ",")) PIR_CHECK(parse_entry(&at, l, err));
     if (l->type.dtype == PIR_UNDEFINED || l->type.rank == PIR_UNKNOWN) return damaged(err);
@@ -121,7 +100,7 @@ static pir_status read_header_size(pir_reader *file, size_t *size, pir_error *er
     return PIR_OK;
 }
 
-static pir_status read_header(pir_reader *file, layout *l, pir_error *err) {
+static pir_status read_header(pir_reader *file, pir_numpy_layout *l, pir_error *err) {
     size_t size;
     PIR_CHECK(read_magic(file, err));
     PIR_CHECK(read_header_size(file, &size, err));
@@ -134,61 +113,18 @@ static pir_status read_header(pir_reader *file, layout *l, pir_error *err) {
     return status;
 }
 
-/* ---- The elements ---- */
-
-static void swap_bytes(pir_tensor *tensor) {
-    pir_dtype dtype = tensor->type.dtype;
-    size_t width = pir_dtype_size(dtype) / (dtype == PIR_C64 || dtype == PIR_C128 ? 2 : 1);
-    for (char *number = tensor->data, *end = number + pir_bytes(tensor); number < end; number += width)
-        for (size_t i = 0; i < width / 2; i++) {
-            char low = number[i];
-            number[i] = number[width - 1 - i];
-            number[width - 1 - i] = low;
-        }
-}
-
-/* Kernels count on a bool being 0 or 1, which NumPy does not. */
-static void tidy_bools(pir_tensor *tensor) {
-    uint8_t *bools = tensor->data;
-    for (size_t i = 0, count = pir_count(tensor); i < count; i++) bools[i] = bools[i] != 0;
-}
-
-static void from_column_major(const char *columns, pir_tensor *tensor) {
-    const pir_type *type = &tensor->type;
-    size_t size = pir_dtype_size(type->dtype);
-    for (size_t i = 0, count = pir_count(tensor); i < count; i++) {
-        size_t rest = i, place = 0;
-        for (int axis = 0; axis < type->rank; axis++) {
-            size_t length = (size_t)type->dims[axis];
-            place = place * length + rest % length;
-            rest /= length;
-        }
-        memcpy((char *)tensor->data + place * size, columns + i * size, size);
-    }
-}
-
-static pir_status read_column_major(pir_reader *file, pir_tensor *tensor, pir_error *err) {
-    char *columns = pir_alloc_aligned(pir_bytes(tensor));
-    if (!columns) return pir_out_of_memory(err);
-    pir_status status = pir_reader_read(file, columns, pir_bytes(tensor), err);
-    if (status == PIR_OK) from_column_major(columns, tensor);
-    pir_free(columns);
-    return status;
-}
+/* ---- Reading ---- */
 
 static pir_status read_array(pir_reader *file, pir_tensor **tensor, pir_error *err) {
-    layout l;
+    pir_numpy_layout l;
     PIR_CHECK(read_header(file, &l, err));
     uint64_t bytes = (uint64_t)pir_type_count(&l.type) * pir_dtype_size(l.type.dtype);
     PIR_REQUIRE(err, bytes <= file->left,
                 "%s is truncated: %s takes %" PRIu64 " bytes, but it has %" PRIu64 "; copy or save it again",
                 file->path, PIR_DESCRIBE(&l.type), bytes, file->left);
     PIR_TRY(err, pir_tensor_allocate(&l.type, tensor, err), "%s", file->path);
-    PIR_CHECK(l.fortran_order ? read_column_major(file, *tensor, err)
-                              : pir_reader_read(file, (*tensor)->data, (size_t)bytes, err));
-    if (l.swapped) swap_bytes(*tensor);
-    if (l.type.dtype == PIR_BOOL) tidy_bools(*tensor);
-    return PIR_OK;
+    PIR_CHECK(pir_reader_read(file, (*tensor)->data, (size_t)bytes, err));
+    return pir_numpy_settle(*tensor, &l, err);
 }
 
 pir_status pir_tensor_load_npy(const char *path, pir_tensor **tensor, pir_error *err) {
@@ -210,7 +146,8 @@ enum { PREAMBLE_SIZE = MAGIC_SIZE + 4 }; /* with the version, and the size of th
 
 static void describe(pir_text *header, const pir_type *type) {
     pir_text_printf(header, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                    pir_dtype_size(type->dtype) == 1 ? '|' : NATIVE_ORDER, type_codes[type->dtype]);
+                    pir_dtype_size(type->dtype) == 1 ? '|' : PIR_NUMPY_NATIVE_ORDER,
+                    pir_numpy_code(type->dtype));
     for (int i = 0; i < type->rank; i++) pir_text_printf(header, "%s%" PRId64, i ? ", " : "", type->dims[i]);
     pir_text_put(header, type->rank == 1 ? ",), }" : "), }");
     size_t used = PREAMBLE_SIZE + header->length + 1;

@@ -40,3 +40,7 @@ void pir_options_set_threads(pir_options *options, size_t count) {
 void pir_options_set_optimize(pir_options *options, bool optimize) {
     options->as_written = !optimize;
 }
+
+void pir_options_set_keep_unknown(pir_options *options, bool keep) {
+    options->keep_unknown = keep;
+}

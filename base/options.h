@@ -7,6 +7,7 @@
 struct pir_options {
     char *params;
     size_t threads;
+    bool keep_unknown;
     bool as_written; /* no optimising passes and no tuned kernels */
 };
 

@@ -102,6 +102,8 @@ static const struct {
     [OPTION_THREADS] = {"--threads", NULL, "N", set_threads,
                         "how many threads to use (default: one for each core)"},
     [OPTION_NO_OPTIMIZE] = {"--no-optimize", .help = "runs op by op as written, on the portable kernels"},
+    [OPTION_KEEP_UNKNOWN] = {"--keep-unknown",
+                             .help = "carries ops that Pirogue lacks along, instead of failing"},
     [OPTION_JSON] = {"--json", .help = "prints JSON"},
     [OPTION_MARKDOWN] = {"--markdown", .help = "prints a Markdown table"},
     [OPTION_HELP] = {"--help", "-h", .help = "shows this text"},
@@ -182,5 +184,6 @@ pir_status make_options(const arguments *args, pir_options **made, pir_error *er
                         args->device);
     pir_options_set_threads(*made, args->threads);
     pir_options_set_optimize(*made, !GIVEN(args, NO_OPTIMIZE));
+    pir_options_set_keep_unknown(*made, GIVEN(args, KEEP_UNKNOWN));
     return args->params ? pir_options_set_params(*made, args->params, err) : PIR_OK;
 }

@@ -30,7 +30,9 @@ static pir_value *new_value(pir_builder *b, pir_op *producer) {
 }
 
 static void make_port(pir_builder *b, pir_port *port, size_t count, bool is_list) {
-    pir_value **at = pir_builder_alloc(b, count, sizeof(pir_value *));
+    size_t capacity = count != 0; /* a power of two, as pir_arena_grow expects */
+    while (capacity < count) capacity *= 2;
+    pir_value **at = pir_builder_alloc(b, capacity, sizeof(pir_value *));
     *port = (pir_port){at, at ? count : 0, is_list};
 }
 
@@ -119,16 +121,28 @@ void pir_op_set_extra(pir_builder *b, pir_op *op, const char *name, pir_attr val
     op->extras[at].value = value;
 }
 
-pir_value *pir_block_add_argument(pir_builder *b, pir_block *block, const pir_type *type) {
-    pir_value *value = new_value(b, NULL);
-    if (!value) return NULL;
-    pir_port *arguments = &block->arguments;
+void pir_port_append(pir_builder *b, pir_port *port, pir_value *value) {
+    if (b->status != PIR_OK) return;
     pir_value **at =
-        checked(b, pir_arena_grow(&b->program->arena, arguments->at, arguments->count, sizeof(pir_value *)));
-    if (!at) return NULL;
-    value->tensor.type = *type;
-    arguments->at = at;
-    return arguments->at[arguments->count++] = value;
+        checked(b, pir_arena_grow(&b->program->arena, port->at, port->count, sizeof(pir_value *)));
+    if (!at) return;
+    port->at = at;
+    port->at[port->count++] = value;
+}
+
+static pir_value *append_new_value(pir_builder *b, pir_port *port, pir_op *producer, const pir_type *type) {
+    pir_value *value = new_value(b, producer);
+    if (value) value->tensor.type = *type;
+    pir_port_append(b, port, value);
+    return b->status == PIR_OK ? value : NULL;
+}
+
+pir_value *pir_block_add_argument(pir_builder *b, pir_block *block, const pir_type *type) {
+    return append_new_value(b, &block->arguments, NULL, type);
+}
+
+pir_value *pir_op_add_result(pir_builder *b, pir_op *op, const pir_type *type) {
+    return append_new_value(b, &op->results[0], op, type);
 }
 
 pir_op *pir_op_insert(pir_builder *b, pir_op *op) {

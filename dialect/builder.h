@@ -54,6 +54,10 @@ void pir_op_set_result_count(pir_builder *b, pir_op *op, size_t index, size_t co
 void pir_op_set_attr(pir_builder *b, pir_op *op, size_t index, pir_attr value);
 void pir_op_set_extra(pir_builder *b, pir_op *op, const char *name, pir_attr value);
 pir_value *pir_block_add_argument(pir_builder *b, pir_block *block, const pir_type *type);
+/* Lengthens a list that a builder made, or an empty one. */
+void pir_port_append(pir_builder *b, pir_port *port, pir_value *value);
+/* Gives an op with regions one more result. */
+pir_value *pir_op_add_result(pir_builder *b, pir_op *op, const pir_type *type);
 /* Infers the results' types and links the op in. An op with no shape rule keeps the types that its results
  * were given; one with regions must have them filled. */
 pir_op *pir_op_insert(pir_builder *b, pir_op *op);

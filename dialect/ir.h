@@ -28,7 +28,7 @@ typedef struct {
 
 struct pir_op {
     const pir_op_def *def;
-    bool in_place;                /* it is the `_` form */
+    bool in_place;                /* the `_` form, as a file has it until pir_purify */
     pir_port *operands, *results; /* as many as the definition has */
     void *args;                   /* the definition's typed arguments; the attributes live here */
     pir_named_attr *extras;       /* attributes outside the signature, such as stop_gradient */

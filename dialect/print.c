@@ -117,7 +117,9 @@ static void print_line(printer *p, const char *name, const pir_op *op, terms ope
     indent(p);
     pir_text_put(p->text, "(");
     print_each(p, results, print_name);
-    pir_text_printf(p->text, ") = \"%s%s\" (", name, op && op->in_place ? "_" : "");
+    pir_text_put(p->text, ") = ");
+    pir_text_quoted(p->text, name);
+    pir_text_put(p->text, " (");
     print_each(p, operands, print_name);
     pir_text_put(p->text, ") {");
     if (op) print_attrs(p, op);

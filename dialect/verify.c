@@ -89,19 +89,21 @@ static pir_status visit_types(const pir_program *program, pir_type *held, bool c
     return PIR_OK;
 }
 
-static pir_status verify(pir_program *program, pir_arena *scratch, pir_error *err) {
-    verifier v = {program->value_count, PIR_NEW(scratch, unsigned char, program->value_count), err};
-    pir_type *held = PIR_NEW(scratch, pir_type, program->value_count);
-    if (!v.scopes || !held) return pir_out_of_memory(err);
-    PIR_CHECK(check_block(&v, &program->body, 0));
-    PIR_CHECK(visit_types(program, held, false, err));
-    PIR_CHECK(pir_infer_program(program, err));
-    return visit_types(program, held, true, err);
+pir_status pir_verify_structure(pir_program *program, pir_error *err) {
+    verifier v = {program->value_count, pir_alloc(program->value_count, 1), err};
+    if (!v.scopes) return pir_out_of_memory(err);
+    pir_status status = check_block(&v, &program->body, 0);
+    pir_free(v.scopes);
+    return status;
 }
 
 pir_status pir_verify(pir_program *program, pir_error *err) {
-    pir_arena scratch = {0};
-    pir_status status = verify(program, &scratch, err);
-    pir_arena_free(&scratch);
+    PIR_CHECK(pir_verify_structure(program, err));
+    pir_type *held = pir_alloc(program->value_count, sizeof *held);
+    if (!held) return pir_out_of_memory(err);
+    pir_status status = visit_types(program, held, false, err);
+    if (status == PIR_OK) status = pir_infer_program(program, err);
+    if (status == PIR_OK) status = visit_types(program, held, true, err);
+    pir_free(held);
     return status;
 }

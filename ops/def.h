@@ -90,6 +90,7 @@ typedef struct {
     const char *legacy_name; /* NULL if no legacy op has its form */
     bool has_in_place_form;  /* NAME_ exists too */
     uint64_t signature;      /* a hash of everything that lays out the arguments */
+    bool foreign; /* made up for one op of a file that the registry lacks: it is carried, never run */
 
     const pir_operand_def *operands; /* Tensor arguments, then mutable attributes, as PIR orders them */
     const pir_result_def *results;

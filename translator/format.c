@@ -38,11 +38,19 @@ static const char *skip_blank(const char *text) {
 }
 
 static bool is_pir_json(const char *text) {
-    return *skip_blank(text) == '{' && strstr(text, "\"base_code\"");
+    return *skip_blank(text) == '{' && (strstr(text, "\"base_code\"") || strstr(text, "\"regions\""));
+}
+
+static const char *skip_comments(const char *text) {
+    for (text = skip_blank(text); starts_with(text, "//");) text = skip_blank(text + strcspn(text, "\r\n"));
+    return text;
 }
 
 static bool is_pir_text(const char *text) {
-    for (text = skip_blank(text); starts_with(text, "//");) text = skip_blank(text + strcspn(text, "\r\n"));
+    text = skip_comments(text);
+    bool braced = *text == '{';
+    text = skip_comments(text + braced);
+    if (braced && strcmp(text, "}\n") == 0) return true; /* an empty program, as we print it */
     return *text == '(' && (*skip_blank(text + 1) == '%' || *skip_blank(text + 1) == ')');
 }
 

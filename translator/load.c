@@ -1,6 +1,7 @@
 /* Loading a program, or its summary, from a file of any format. */
 #include "base/options.h"
 #include "dialect/verify.h"
+#include "translator/pir_file.h"
 #include "translator/translation.h"
 
 /* What reading one file needs. Everything in the arena may go once the program is made. */
@@ -53,25 +54,6 @@ static pir_status summarize_ports(const pir_legacy *legacy, pir_summary *s, pir_
     return PIR_OK;
 }
 
-static uint64_t declared_bytes(const pir_type *type) {
-    int64_t count = pir_type_check(type, NULL) == PIR_OK ? pir_type_count(type) : 0;
-    return count > 0 ? (uint64_t)count * pir_dtype_size(type->dtype) : 0;
-}
-
-static pir_status summarize_weights(loader *l, pir_weights *weights, pir_summary_weights *s, pir_error *err) {
-    pir_error problem;
-    pir_status status = read_weights(l, weights, &problem);
-    *s = (pir_summary_weights){.count = weights->count, .path = weights->path};
-    for (size_t i = 0; i < weights->count; i++) {
-        const pir_weight *weight = weights->at[i];
-        s->bytes += weight->tensor ? pir_bytes(weight->tensor) : declared_bytes(&weight->declared);
-    }
-    pir_weights_release(weights);
-    if (status == PIR_OK) return PIR_OK;
-    s->problem = status == PIR_NO_MEMORY ? NULL : pir_arena_string(l->arena, problem.text);
-    return s->problem ? PIR_OK : pir_out_of_memory(err);
-}
-
 static pir_status summarize_legacy(loader *l, pir_summary *s, pir_error *err) {
     pir_legacy legacy;
     pir_census census;
@@ -87,7 +69,18 @@ static pir_status summarize_legacy(loader *l, pir_summary *s, pir_error *err) {
     s->op_kind_count = census.count;
     for (size_t i = 0; i < census.count; i++) s->op_count += census.ops[i].count;
     PIR_CHECK(summarize_ports(&legacy, s, err));
-    return summarize_weights(l, &legacy.weights, &s->weights, err);
+    return pir_weights_summarize(&legacy.weights, l->source.path, l->options->params, l->arena, &s->weights,
+                                 err);
+}
+
+/* ---- PIR. ---- */
+
+static pir_status load_pir(loader *l, pir_program *program, pir_error *err) {
+    return pir_file_load(&l->source, l->options, l->arena, program, err);
+}
+
+static pir_status summarize_pir(loader *l, pir_summary *s, pir_error *err) {
+    return pir_file_summarize(&l->source, l->options, s, err);
 }
 
 /* ---- Any format. ---- */
@@ -100,14 +93,13 @@ typedef struct {
 static const reader readers[PIR_FORMAT_PIR_TEXT + 1] = {
     [PIR_FORMAT_LEGACY] = {load_legacy, summarize_legacy},
     [PIR_FORMAT_LEGACY_TEXT] = {load_legacy, summarize_legacy},
+    [PIR_FORMAT_PIR_JSON] = {load_pir, summarize_pir},
+    [PIR_FORMAT_PIR_TEXT] = {load_pir, summarize_pir},
 };
 
 static pir_status open_source(loader *l, const char *path, pir_error *err) {
     PIR_REQUIRE(err, path, "no path was given for the program");
-    PIR_CHECK(pir_source_read(path, l->arena, &l->source, err));
-    if (readers[l->source.format].load) return PIR_OK;
-    return pir_fail(err, PIR_UNSUPPORTED, "%s is %s, which this version does not read", l->source.path,
-                    pir_format_name(l->source.format));
+    return pir_source_read(path, l->arena, &l->source, err);
 }
 
 static pir_status load(loader *l, const char *path, pir_program **program, pir_error *err) {

@@ -6,6 +6,7 @@
 
 #include "translator/desc.h"
 #include "translator/source.h"
+#include "translator/state_dict.h"
 
 /* ---- One tensor: a version, its LoD, another version, a TensorDesc and the elements. ---- */
 
@@ -79,12 +80,18 @@ static bool could_be(const pir_type *stored, const pir_type *declared) {
     return count <= 1 || count == pir_type_count(stored);
 }
 
+static pir_status check_owner(const pir_weight *weight, const pir_type *stored, const char *path,
+                              pir_error *err) {
+    PIR_REQUIRE(err, could_be(stored, &weight->declared),
+                "the program declares %s, but %s has %s; these are another model's weights",
+                PIR_DESCRIBE(&weight->declared), path, PIR_DESCRIBE(stored));
+    return PIR_OK;
+}
+
 static pir_status read_tensor(pir_reader *reader, pir_weight *weight, pir_arena *arena, pir_error *err) {
     header h;
     PIR_CHECK(read_header(reader, arena, &h, err));
-    PIR_REQUIRE(err, could_be(&h.type, &weight->declared),
-                "the program declares %s, but %s has %s; these are another model's weights",
-                PIR_DESCRIBE(&weight->declared), reader->path, PIR_DESCRIBE(&h.type));
+    PIR_CHECK(check_owner(weight, &h.type, reader->path, err));
     PIR_CHECK(require_left(reader, (uint64_t)pir_type_count(&h.type) * pir_dtype_size(h.type.dtype), err));
     PIR_CHECK(pir_tensor_allocate(&h.type, &weight->tensor, err));
     PIR_CHECK(pir_reader_read(reader, weight->tensor->data, pir_bytes(weight->tensor), err));
@@ -145,6 +152,31 @@ static pir_status read_own_file(const char *folder, pir_weight *weight, pir_aren
     return read_file(path, &weight, 1, arena, err);
 }
 
+static bool is_pickle(const char *path) {
+    pir_file_head head;
+    return pir_file_head_read(path, &head, NULL) == PIR_OK && head.bytes[0] == '\x80'; /* the opcode PROTO */
+}
+
+/* What the optimizer owns is in a second file. */
+static pir_status read_pickles(pir_weights *weights, pir_arena *arena, pir_error *err) {
+    const char *const paths[] = {weights->path, pir_path_with_extension(arena, weights->path, ".pdopt")};
+    if (!paths[1]) return pir_out_of_memory(err);
+    size_t files_read = 0;
+    for (size_t i = 0; i < weights->count; i++) {
+        const pir_weight *weight = weights->at[i];
+        while (weight->needed && !weight->tensor) {
+            PIR_REQUIRE(err,
+                        files_read < PIR_COUNT(paths) && pir_path_kind_of(paths[files_read]) == PIR_PATH_FILE,
+                        "weight '%s' is missing from %s", weight->name, weights->path);
+            PIR_CHECK(pir_state_dict_read(paths[files_read++], weights, err));
+        }
+        if (weight->tensor)
+            PIR_TRY(err, check_owner(weight, &weight->tensor->type, weights->path, err), "weight '%s'",
+                    weight->name);
+    }
+    return PIR_OK;
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp((*(pir_weight *const *)a)->name, (*(pir_weight *const *)b)->name);
 }
@@ -152,6 +184,7 @@ static int by_name(const void *a, const void *b) {
 pir_status pir_weights_read(pir_weights *weights, pir_arena *arena, pir_error *err) {
     if (!weights->path || !weights->count) return PIR_OK;
     qsort((void *)weights->at, weights->count, sizeof *weights->at, by_name);
+    if (is_pickle(weights->path)) return read_pickles(weights, arena, err);
     if (pir_path_kind_of(weights->path) != PIR_PATH_FOLDER)
         return read_file(weights->path, weights->at, weights->count, arena, err);
     for (size_t i = 0; i < weights->count; i++)
@@ -177,9 +210,10 @@ static pir_status consider(pir_weights *weights, const char *file, const char *l
 
 static pir_status find_in_folder(pir_weights *weights, const char *folder, const char *own_file,
                                  pir_arena *arena, pir_error *err) {
-    const char *const combined[] = {own_file, "__params__", "params"};
+    const char *const combined[] = {own_file, "__params__", "params",
+                                    pir_path_with_extension(arena, own_file, ".pdparams")};
     for (size_t i = 0; i < PIR_COUNT(combined); i++) {
-        const char *path = pir_path_join(arena, folder, combined[i]);
+        const char *path = combined[i] ? pir_path_join(arena, folder, combined[i]) : NULL;
         PIR_CHECK(consider(weights, path, path, err));
     }
     for (size_t i = 0; i < weights->count && !weights->path; i++)
@@ -209,4 +243,27 @@ pir_status pir_weights_find(pir_weights *weights, const char *program_path, cons
     if (given == PIR_PATH_FOLDER) PIR_CHECK(find_in_folder(weights, location, own_file, arena, err));
     if (params && !weights->path) weights->path = location;
     return PIR_OK;
+}
+
+/* ---- Describing them. ---- */
+
+static uint64_t declared_bytes(const pir_type *type) {
+    int64_t count = pir_type_check(type, NULL) == PIR_OK ? pir_type_count(type) : 0;
+    return count > 0 ? (uint64_t)count * pir_dtype_size(type->dtype) : 0;
+}
+
+pir_status pir_weights_summarize(pir_weights *weights, const char *program_path, const char *params,
+                                 pir_arena *arena, pir_summary_weights *s, pir_error *err) {
+    pir_error problem;
+    pir_status status = pir_weights_find(weights, program_path, params, arena, &problem);
+    if (status == PIR_OK) status = pir_weights_read(weights, arena, &problem);
+    *s = (pir_summary_weights){.count = weights->count, .path = weights->path};
+    for (size_t i = 0; i < weights->count; i++) {
+        const pir_weight *weight = weights->at[i];
+        s->bytes += weight->tensor ? pir_bytes(weight->tensor) : declared_bytes(&weight->declared);
+    }
+    pir_weights_release(weights);
+    if (status == PIR_OK) return PIR_OK;
+    s->problem = status == PIR_NO_MEMORY ? NULL : pir_arena_string(arena, problem.text);
+    return s->problem ? PIR_OK : pir_out_of_memory(err);
 }

@@ -1,9 +1,11 @@
-/* Weight files: one combined file, or a folder with a file per variable. Both program formats use them. */
+/* Weight files: one combined file, a folder with a file per variable, or a pickle. Both program formats use
+ * them. */
 #ifndef PIR_TRANSLATOR_WEIGHTS_H
 #define PIR_TRANSLATOR_WEIGHTS_H
 
 #include "base/file.h"
 #include "base/tensor.h"
+#include "translator/summary.h"
 
 typedef struct {
     const char *name;
@@ -24,6 +26,9 @@ pir_status pir_weights_find(pir_weights *weights, const char *program_path, cons
                             pir_arena *arena, pir_error *err);
 /* Sorts the weights by name and, if they were found, loads those that are needed. */
 pir_status pir_weights_read(pir_weights *weights, pir_arena *arena, pir_error *err);
+/* Finds, reads and releases them. A problem with the files goes into the summary. */
+pir_status pir_weights_summarize(pir_weights *weights, const char *program_path, const char *params,
+                                 pir_arena *arena, pir_summary_weights *summary, pir_error *err);
 /* Frees the tensors that nobody has taken. */
 void pir_weights_release(pir_weights *weights);
 

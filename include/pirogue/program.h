@@ -13,6 +13,11 @@ PIR_API pir_status pir_program_load(const char *path, const pir_options *options
 /* Accepts NULL. */
 PIR_API void pir_program_free(pir_program *program);
 
+/* Writes PIR text, Paddle 3's JSON or a legacy program, as `path` ends in .pir, .json or .pdmodel, and any
+ * weights beside it as .pdiparams. If ops have no form in that format, the message lists them all and nothing
+ * is written. */
+PIR_API pir_status pir_program_save(const pir_program *program, const char *path, pir_error *err);
+
 /* Gives the program's text form, to be released with pir_text_free. */
 PIR_API pir_status pir_program_to_text(const pir_program *program, char **text, pir_error *err);
 PIR_API void pir_text_free(char *text);

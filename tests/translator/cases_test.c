@@ -1,97 +1,18 @@
-/* Runs every file in cases/. docs/translation.md describes their form. */
-#include <stdio.h>
-
+/* Translates the legacy programs in cases/. */
 #include "base/file.h"
-#include "base/text.h"
-#include "pirogue/program.h"
-#include "tests/support.h"
+#include "tests/case_files.h"
 
-static pir_arena arena;
-static const char **files;
-static size_t file_count;
-
-/* The next line at or after `from` that starts with `mark`, or else the end of the text. */
-static const char *find_line(const char *from, const char *mark) {
-    while (*from && strncmp(from, mark, strlen(mark)) != 0) {
-        from += strcspn(from, "\n");
-        if (*from) from++;
-    }
-    return from;
-}
-
-static const char *after_line(const char *line) {
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
-}
-
-static const char *trimmed(const char *from, const char *to) {
-    while (to > from && to[-1] == '\n') to--;
-    return pir_arena_substring(&arena, from, (size_t)(to - from));
-}
-
-/* The last section of a case, heading included, as it would have to be. */
-static const char *outcome(const char *legacy) {
+static pir_status translate(const char *legacy, pir_program **program) {
     const char *path = scratch_path("case.pbtxt");
-    FILE *file = fopen(path, "w");
-    ck_assert(file && fprintf(file, "%s\n", legacy) > 0 && fclose(file) == 0);
-    pir_program *program;
-    if (pir_program_load(path, NULL, &program, ERR) != PIR_OK) {
-        ASSERT_CONTAINS(test_error.text, path);
-        const char *message = strstr(test_error.text, path) + strlen(path);
-        return pir_arena_format(&arena, "--- error\n%s", message + strspn(message, ": "));
-    }
-    char *text;
-    ASSERT_OK(pir_program_to_text(program, &text, ERR));
-    const char *section = pir_arena_format(&arena, "--- pir\n%s", trimmed(text, text + strlen(text)));
-    pir_text_free(text);
-    pir_program_free(program);
-    return section;
+    ASSERT_OK(pir_file_write(path, legacy, strlen(legacy), ERR));
+    if (pir_program_load(path, NULL, program, ERR) == PIR_OK) return PIR_OK;
+    ASSERT_CONTAINS(test_error.text, path);
+    const char *message = strstr(test_error.text, path) + strlen(path);
+    message += strspn(message, ": ");
+    memmove(test_error.text, message, strlen(message) + 1);
+    return PIR_INVALID;
 }
-
-/* An expected error may be a part of the message. */
-static bool agrees(const char *expected, const char *actual) {
-    static const char error[] = "--- error\n";
-    if (strncmp(expected, error, strlen(error)) != 0) return strcmp(expected, actual) == 0;
-    return strncmp(actual, error, strlen(error)) == 0 && strstr(actual, expected + strlen(error));
-}
-
-/* Appends the case to `updated` as it should read, and says whether it does. */
-static bool run_case(const char *title, pir_text *updated) {
-    const char *text = trimmed(title, find_line(after_line(title), "=== "));
-    const char *heading = find_line(text, "--- legacy");
-    ck_assert_msg(*heading, "no '--- legacy' in: %.80s", title);
-    const char *legacy = after_line(heading), *expected = find_line(legacy, "--- ");
-    const char *actual = outcome(trimmed(legacy, expected));
-    bool passed = agrees(expected, actual);
-    pir_text_printf(updated, "%s%s\n%s\n", updated->length ? "\n" : "", trimmed(text, expected),
-                    passed ? expected : actual);
-    if (!passed)
-        printf("%s\nexpected:\n%s\nactual:\n%s\n\n", trimmed(text, after_line(text)), expected, actual);
-    fflush(stdout);
-    return passed;
-}
-
-START_TEST(cases_give_their_text) {
-    const char *path = pir_arena_format(&arena, "%s/%s", source_path("tests/translator/cases"), files[_i]);
-    char *text;
-    size_t size, failures = 0;
-    ASSERT_OK(pir_file_read(path, SIZE_MAX / 2, &text, &size, ERR));
-    ck_assert_msg(find_line(text, "=== ") == text && size, "%s does not start with '=== '", files[_i]);
-    pir_text updated = {0};
-    for (const char *title = text; *title; title = find_line(after_line(title), "=== "))
-        failures += !run_case(title, &updated);
-    const char *to_update = getenv("PIROGUE_UPDATE");
-    if (to_update && strcmp(to_update, files[_i]) == 0)
-        ASSERT_OK(pir_file_write(path, pir_text_string(&updated), updated.length, ERR));
-    pir_text_release(&updated);
-    pir_free(text);
-    ck_assert_msg(!failures, "%s: %zu cases differ; PIROGUE_UPDATE=%s writes the actual text into the file",
-                  files[_i], failures, files[_i]);
-}
-END_TEST
 
 void add_tests(TCase *tests) {
-    if (pir_folder_list(source_path("tests/translator/cases"), &arena, &files, &file_count, NULL) != PIR_OK)
-        abort();
-    tcase_add_loop_test(tests, cases_give_their_text, 0, (int)file_count);
+    add_case_files(tests, "tests/translator/cases", translate);
 }

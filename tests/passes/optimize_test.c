@@ -1,0 +1,52 @@
+/* Optimises the programs in cases/. Besides giving the expected text, each must still compute what it did. */
+#include "dialect/verify.h"
+#include "passes/passes.h"
+#include "runtime/evaluate.h"
+#include "tests/case_files.h"
+#include "tests/kernels/tensor_text.h"
+#include "tests/programs.h"
+
+static void check_same_answers(const char *text) {
+    enum { MOST_INPUTS = 4, FREE_DIMENSION = 5 };
+    pir_model *models[2];
+    pir_runner *runners[2];
+    pir_tensor *inputs[2][MOST_INPUTS] = {0};
+    for (int optimized = 0; optimized < 2; optimized++) {
+        ASSERT_OK(make_test_model(text, optimized, &models[optimized], ERR));
+        const pir_model *model = models[optimized];
+        ASSERT_OK(pir_runner_create(model, NULL, &runners[optimized], ERR));
+        ck_assert_uint_le(pir_model_input_count(model), MOST_INPUTS);
+        for (size_t i = 0; i < pir_model_input_count(model); i++) {
+            pir_type type = {pir_model_input_dtype(model, i)};
+            const int64_t *dims = pir_model_input_dims(model, i, &type.rank);
+            for (int axis = 0; axis < type.rank; axis++)
+                type.dims[axis] = dims[axis] < 0 ? FREE_DIMENSION : dims[axis];
+            ASSERT_OK(pir_tensor_allocate(&type, &inputs[optimized][i], ERR));
+            fill_seeded(inputs[optimized][i], 100 + i);
+            ASSERT_OK(pir_runner_set_input(runners[optimized], pir_model_input_name(model, i),
+                                           inputs[optimized][i], ERR));
+        }
+        ASSERT_OK(pir_runner_run(runners[optimized], ERR));
+    }
+    for (size_t i = 0; i < pir_model_output_count(models[0]); i++)
+        ck_assert_msg(compare_tensors(pir_runner_output(runners[1], i), pir_runner_output(runners[0], i),
+                                      1e-5, ERR) == PIR_OK,
+                      "%s, in:\n%.1500s", test_error.text, text);
+    for (int k = 0; k < 2; k++) {
+        pir_runner_free(runners[k]);
+        pir_model_free(models[k]);
+        for (size_t i = 0; i < MOST_INPUTS; i++) pir_tensor_free(inputs[k][i]);
+    }
+}
+
+static pir_status optimize(const char *input, pir_program **program) {
+    PIR_CHECK(parse_test_program(input, program, ERR));
+    check_same_answers(input);
+    PIR_CHECK(pir_freeze_parameters(*program, ERR));
+    PIR_CHECK(pir_optimize(*program, pir_evaluate_op, ERR));
+    return pir_verify(*program, ERR);
+}
+
+void add_tests(TCase *tests) {
+    add_case_files(tests, "tests/passes/cases", optimize);
+}
