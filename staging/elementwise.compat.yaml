@@ -92,3 +92,4 @@
 - {op: bitwise_xor, inputs: {x: X, y: Y}, outputs: {out: Out}}
 - {op: bitwise_not, inputs: {x: X}, outputs: {out: Out}}
 - {op: where, inputs: {condition: Condition, x: X, y: Y}, outputs: {out: Out}}
+- {op: masked_fill, legacy: false}

@@ -10,6 +10,7 @@
   inputs: {x: X}
   outputs: {out: Out}
   attrs: {axis: dim, keepdim: keep_dim}
+  int_array: {axis: {data_type: int, support_tensor: true}}
   defaults: {axis: [0]}
 - {op: mean_all (mean), inputs: {x: X}, outputs: {out: Out}}
 - op: max (reduce_max)

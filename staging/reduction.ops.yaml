@@ -6,10 +6,11 @@
   infer_meta: {func: sum}
   kernel: {func: sum, data_type: out, cpu: [f32, f64, i32, i64]}
 
+# Its axis is an operand, as Paddle 3.3 reads and writes it. Earlier tables make it an attribute.
 - op: mean
   args: (Tensor x, IntArray axis = {}, bool keepdim = false)
   output: Tensor(out)
-  infer_meta: {func: reduce, param: [x, axis, keepdim]}
+  infer_meta: {func: reduce_mutable, param: [x, axis, keepdim]}
   kernel: {func: mean, cpu: [f32, f64, i32, i64]}
 
 - op: mean_all

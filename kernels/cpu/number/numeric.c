@@ -90,9 +90,9 @@ static pir_status divide(pir_context *ctx, pir_elementwise job, pir_error *err) 
     return pir_broadcast(ctx, &job);
 }
 
-#define DIVISION(op, cost, real, integer)                                                    \
-    PIR_BINARY_LOOP(op##_loop, char, pir_element, FOR_REALS(real, integer))                  \
-    pir_status PIR_KERNEL(op)(pir_context * ctx, const pir_##op##_args *a, pir_error *err) { \
+#define DIVISION(op, cost, real, integer)                                                     \
+    PIR_BINARY_LOOP(op##_loop, char, pir_element, FOR_REALS(real, integer))                   \
+    pir_status PIR_KERNEL(op)(pir_context * ctx, const pir_##op##_args *a, pir_error *err) {  \
         return divide(ctx, (pir_elementwise){op##_loop, a, cost, {a->x, a->y}, a->out}, err); \
     }
 
@@ -105,7 +105,7 @@ typedef struct {
 } range;
 
 PIR_UNARY_LOOP(clip_loop, range, pir_element, pir_clamp(x, a.min, a.max))
-PIR_BINARY_LOOP(clip_grad_loop, range, pir_element, x > a.min && x < a.max ? y : 0)
+PIR_BINARY_LOOP(clip_grad_loop, range, pir_element, x >= a.min && x <= a.max ? y : 0)
 
 pir_status PIR_KERNEL(clip)(pir_context *ctx, const pir_clip_args *a, pir_error *err) {
     range within = {bound(a->min), bound(a->max)};
@@ -114,7 +114,8 @@ pir_status PIR_KERNEL(clip)(pir_context *ctx, const pir_clip_args *a, pir_error 
 
 pir_status PIR_KERNEL(clip_grad)(pir_context *ctx, const pir_clip_grad_args *a, pir_error *err) {
     range within = {bound(a->min), bound(a->max)};
-    return pir_broadcast(ctx, &(pir_elementwise){clip_grad_loop, &within, PIR_CHEAP, {a->x, a->out_grad}, a->x_grad});
+    return pir_broadcast(
+        ctx, &(pir_elementwise){clip_grad_loop, &within, PIR_CHEAP, {a->x, a->out_grad}, a->x_grad});
 }
 
 pir_status PIR_KERNEL(add_n)(pir_context *ctx, const pir_add_n_args *a, pir_error *err) {

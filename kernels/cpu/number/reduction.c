@@ -39,7 +39,7 @@ static const pir_reducer smallest = {{.WIDE = HIGHEST}, smallest_along, smallest
 
 REDUCTION(sum, sum, pir_mutable_axis_set(a->x, a->axis))
 REDUCTION(reduce_as, sum, pir_broadcast_axis_set(a->x, a->target))
-REDUCTION(mean, mean, pir_axis_set(a->x, a->axis))
+REDUCTION(mean, mean, pir_mutable_axis_set(a->x, a->axis))
 REDUCTION(mean_all, mean, PIR_EVERY_AXIS)
 REDUCTION(prod, product, a->reduce_all ? PIR_EVERY_AXIS : pir_mutable_axis_set(a->x, a->axis))
 REDUCTION(max, largest, pir_mutable_axis_set(a->x, a->axis))

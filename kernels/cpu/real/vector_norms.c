@@ -1,4 +1,6 @@
 /* Norms, distances and sums of exponentials. */
+#include <float.h>
+
 #include "kernels/cpu/formula.h"
 #include "kernels/cpu/scan.h"
 #include "kernels/cpu/special_functions.h"
@@ -74,5 +76,8 @@ pir_status PIR_KERNEL(logsumexp)(pir_context *ctx, const pir_logsumexp_args *a, 
 
 pir_status PIR_KERNEL(logcumsumexp)(pir_context *ctx, const pir_logcumsumexp_args *a, pir_error *err) {
     pir_lanes lanes = pir_lanes_or_whole(a->x, a->axis, a->flatten);
-    return PIR_TYPED(scan)(ctx, (pir_scan){exponentials, lanes, a->exclusive, a->reverse, a->x, a->out});
+    pir_scan scan = {exponentials, lanes, a->exclusive, a->reverse, a->x, a->out};
+    if (a->exclusive) /* Paddle's sum of nothing is finite */
+        scan.reducer.start.real = sizeof(pir_element) == sizeof(float) ? -FLT_MAX : -DBL_MAX;
+    return PIR_TYPED(scan)(ctx, scan);
 }

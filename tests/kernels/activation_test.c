@@ -1,0 +1,81 @@
+/* Activation functions. */
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+/* The answers are Paddle 3.3's. */
+static const pir_op_case from_paddle[] = {
+    {"either side of 0", &pir_op_relu, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]", "6xf32 [0 0 0 0 .75 6.5]"},
+    {"either side of 0", &pir_op_relu6, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]", "6xf32 [0 0 0 0 .75 6]"},
+    {"either side of 0", &pir_op_leaky_relu, "negative_slope:0.25", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-1.75 -.375 -.0625 0 .75 6.5]"},
+    {"either side of 0", &pir_op_leaky_relu, "negative_slope:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-14 -3 -.5 0 .75 6.5]"},
+    {"either side of 0", &pir_op_thresholded_relu, "threshold:0.75,value:-2",
+     "6xf32 [-7 -1.5 -.25 0 .75 6.5]", "6xf32 [-2 -2 -2 -2 -2 6.5]"},
+    {"either side of 0", &pir_op_hardtanh, "t_min:-1,t_max:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-1 -1 -.25 0 .75 2]"},
+    {"either side of 0", &pir_op_hardsigmoid, "slope:0.25,offset:0.4", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [0 .025 .3375 .4 .5875 1]"},
+    {"either side of 0", &pir_op_hardswish, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [0 -.375 -.1145833 0 .46875 6.5]"},
+    {"either side of 0", &pir_op_hardshrink, "threshold:0.75", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-7 -1.5 0 0 .75 6.5]"},
+    {"either side of 0", &pir_op_softshrink, "threshold:0.5", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-6.5 -1 0 0 .25 6]"},
+    {"either side of 0", &pir_op_softsign, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-.875 -.6 -.2 0 .428571 .866667]"},
+    {"either side of 0", &pir_op_sigmoid, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [.000911051 .1824255 .437824 .5 .679179 .998499]"},
+    {"either side of 0", &pir_op_logsigmoid, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-7.00091 -1.70141 -.825939 -.693147 -.386871 -.00150234]"},
+    {"either side of 0", &pir_op_silu, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-.00637736 -.273638 -.109456 0 .509384 6.49024]"},
+    {"either side of 0", &pir_op_swish, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-.00637736 -.273638 -.109456 0 .509384 6.49024]"},
+    {"either side of 0", &pir_op_elu, "alpha:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-1.99818 -1.55374 -.442398 0 .75 6.5]"},
+    {"either side of 0", &pir_op_celu, "alpha:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-1.939605 -1.055267 -.235006 0 .75 6.5]"},
+    {"either side of 0", &pir_op_selu, "scale:1.5,alpha:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-2.99726 -2.33061 -.663598 0 1.125 9.75]"},
+    {"either side of 0", &pir_op_gelu, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [0 -.100211 -.1003234 0 .580029 6.5]"},
+    {"either side of 0", &pir_op_gelu, "approximate:true", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [0 -.1004284 -.1003247 0 .579961 6.5]"},
+    {"either side of 0", &pir_op_softplus, "beta:2,threshold:1", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [4.17232e-07 .0242937 .2370385 .346574 .75 6.5]"},
+    {"either side of 0", &pir_op_mish, "lambda:0.5", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-.00637991 -.2981 -.129927 0 .476362 6.49997]"},
+    {"either side of 0", &pir_op_stanh, "scale_a:0.5,scale_b:2", "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-1.996356 -1.2703 -.248706 0 .716715 1.993995]"},
+    {"either side of 0", &pir_op_tanh_shrink, NULL, "6xf32 [-7 -1.5 -.25 0 .75 6.5]",
+     "6xf32 [-6 -.594852 -.00508134 0 .114851 5.5]"},
+};
+
+static const pir_op_case by_hand[] = {
+    {"a scalar", &pir_op_relu, NULL, "f64 [-2]", "f64 [0]"},
+    {"empty", &pir_op_relu, NULL, "0x3xf32 []", "0x3xf32 []"},
+    {"LoD", &pir_op_relu, NULL, "2x1xf32 [-1 1] lod[0 1 2]", "2x1xf32 [0 1] lod[0 1 2]"},
+    {"integers", &pir_op_relu, NULL, "1xi32 [1]", .error = "float32"},
+    {"huge", &pir_op_sigmoid, NULL, "2xf32 [-1000 1000]", "2xf32 [0 1]"},
+    {"huge", &pir_op_logsigmoid, NULL, "2xf32 [-1000 1000]", "2xf32 [-1000 0]"},
+    {"huge", &pir_op_softplus, "threshold:2000", "2xf32 [-1000 1000]", "2xf32 [0 1000]"},
+    {"clamped", &pir_op_soft_relu, "threshold:1", "3xf32 [-5 0 5]", "3xf32 [.313262 .693147 1.313262]"},
+    {"one slope", &pir_op_prelu, NULL, "2xf32 [-2 3]; 1xf32 [.5]", "2xf32 [-1 3]"},
+    {"channels first", &pir_op_prelu, "mode:\"channel\"", "1x2x2xf32 [-1 -2 -3 4]; 2xf32 [2 3]",
+     "1x2x2xf32 [-2 -4 -9 4]"},
+    {"channels last", &pir_op_prelu, "mode:\"channel\",data_format:\"NHWC\"",
+     "1x2x2xf32 [-1 -2 -3 4]; 2xf32 [2 3]", "1x2x2xf32 [-2 -6 -6 4]"},
+    {"each element", &pir_op_prelu, "mode:\"element\"", "2x1x2xf64 [-1 -2 -3 4]; 1x1x2xf64 [2 3]",
+     "2x1x2xf64 [-2 -6 -6 4]"},
+    {"too few slopes", &pir_op_prelu, "mode:\"channel\"", "1x2xf32 [1 2]; 1xf32 [2]",
+     .error = "alpha must have 2 elements"},
+    {"no channels", &pir_op_prelu, "mode:\"channel\"", "2xf32 [1 2]; 2xf32 [2 3]",
+     .error = "x must have rank 2"},
+    {"unknown mode", &pir_op_prelu, "mode:\"row\"", "2xf32 [1 2]; 1xf32 [2]", .error = "mode must be"},
+};
+
+void add_tests(TCase *tests) {
+    add_op_cases(tests, from_paddle, PIR_COUNT(from_paddle));
+    add_op_cases(tests, by_hand, PIR_COUNT(by_hand));
+}

@@ -1,0 +1,119 @@
+/* Random ops, against the moments of their distributions. Each bound is five standard errors. */
+#include <math.h>
+
+#include "generated/kernels.h"
+#include "ops/rules.h"
+#include "tests/kernels/op_call.h"
+
+enum { SAMPLES = 40000 };
+
+typedef struct {
+    pir_op_case row;
+    double mean, variance, lowest, highest;
+} distribution;
+
+static const distribution distributions[] = {
+    {{"uniform", &pir_op_uniform, "dtype:float32", "1xi64 [40000]; f32 [-1]; f32 [5]"}, 2, 3, -1, 5},
+    {{"batch", &pir_op_uniform_random_batch_size_like, "shape:[-1,4]", "10000xf32"}, 0, 1. / 3, -1, 1},
+    {{"gaussian", &pir_op_gaussian, "mean:3,std:2,dtype:float64", "1xi64 [40000]"}, 3, 4, -9, 15},
+    /* Two deviations either side leave 1 - 4 pdf(2) / erf(sqrt 2) of the variance. */
+    {{"truncated", &pir_op_truncated_gaussian_random, "shape:[40000],mean:1,std:3,a:-5,b:7"},
+     1,
+     9 * 0.77374,
+     -5,
+     7},
+    {{"randint", &pir_op_randint, "low:-2,high:4", "1xi64 [40000]"}, 0.5, 35. / 12, -2, 3},
+};
+
+static op_call *run(const pir_op_case *row, uint64_t stream) {
+    op_call *call = op_call_create(row);
+    const pir_kernel *kernel;
+    call->context.random_state = stream;
+    ASSERT_OK(pir_apply_shape_rule(row->op, call->args, ERR));
+    ASSERT_OK(pir_choose_kernel(&pir_builtin_kernels, row->op, call->args, PIR_ISA_PORTABLE, &kernel, ERR));
+    ASSERT_OK(op_call_run(call, kernel, &(op_manner){.threads = 1}, ERR));
+    ASSERT_OK(op_call_check_memory(call, ERR));
+    return call;
+}
+
+START_TEST(moments_fit) {
+    const distribution *d = &distributions[_i];
+    op_call *call = run(&d->row, 1);
+    const pir_tensor *out = call->results[0].tensor;
+    ck_assert_uint_eq(pir_count(out), SAMPLES);
+    double sum = 0, squares = 0, neighbours = 0, last = 0, lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        double value = pir_real_at(out, i), z = (value - d->mean) / sqrt(d->variance);
+        lowest = fmin(lowest, value), highest = fmax(highest, value);
+        sum += z, squares += z * z, neighbours += z * last, last = z;
+    }
+    double bound = 5 / sqrt(SAMPLES);
+    ck_assert(lowest >= d->lowest && highest <= d->highest);
+    ck_assert_double_eq_tol(sum / SAMPLES, 0, bound);
+    ck_assert_double_eq_tol(squares / SAMPLES, 1, bound * sqrt(2));
+    ck_assert_double_eq_tol(neighbours / SAMPLES, 0, bound);
+    op_call_free(call);
+}
+END_TEST
+
+static bool two_runs_agree(pir_op_case row) {
+    op_call *first = run(&row, 1), *second = run(&row, 2);
+    const pir_tensor *a = first->results[0].tensor, *b = second->results[0].tensor;
+    bool same = memcmp(a->data, b->data, pir_bytes(a)) == 0;
+    op_call_free(first);
+    op_call_free(second);
+    return same;
+}
+
+START_TEST(only_a_seed_repeats) {
+    const char *shape = "1xi64 [64]", *x = "64xf32 random; -; f32 [.5]";
+    ck_assert(two_runs_agree((pir_op_case){"", &pir_op_gaussian, "std:1,dtype:float32,seed:7", shape}));
+    ck_assert(!two_runs_agree((pir_op_case){"", &pir_op_gaussian, "std:1,dtype:float32", shape}));
+    ck_assert(two_runs_agree(
+        (pir_op_case){"", &pir_op_dropout, "mode:\"upscale_in_train\",seed:7,fix_seed:true", x}));
+    ck_assert(!two_runs_agree((pir_op_case){"", &pir_op_dropout, "mode:\"upscale_in_train\",seed:7", x}));
+}
+END_TEST
+
+START_TEST(dropout_keeps_what_its_mask_says) {
+    const char *mode = _i ? "mode:\"upscale_in_train\"" : "mode:\"downgrade_in_infer\"";
+    op_call *call = run(&(pir_op_case){"", &pir_op_dropout, mode, "40000xf32 random; -; f32 [.75]"}, 1);
+    const pir_dropout_args *a = call->args;
+    double kept = 0, gain = _i ? 4 : 1;
+    size_t wrong = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        kept += pir_real_at(a->mask, i);
+        wrong += pir_real_at(a->out, i) != pir_real_at(a->x, i) * pir_real_at(a->mask, i) * gain;
+    }
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert_double_eq_tol(kept / SAMPLES, 0.25, 5 * sqrt(0.25 * 0.75 / SAMPLES));
+    op_call_free(call);
+}
+END_TEST
+
+/* Each count is binomial. */
+START_TEST(chances_are_as_stated) {
+    enum { RUNS = 600 };
+    int orders[27] = {0}, ones = 0;
+    for (uint64_t stream = 0; stream < RUNS; stream++) {
+        op_call *shuffle = run(&(pir_op_case){"", &pir_op_randperm, "n:3,dtype:int64"}, stream);
+        op_call *coin = run(&(pir_op_case){"", &pir_op_bernoulli, NULL, "f32 [.2]"}, stream);
+        const int64_t *order = shuffle->results[0].tensor->data;
+        ck_assert_int_eq(1 << order[0] | 1 << order[1] | 1 << order[2], 7);
+        orders[order[0] * 9 + order[1] * 3 + order[2]]++;
+        ones += (int)pir_int_at(coin->results[0].tensor, 0);
+        op_call_free(shuffle);
+        op_call_free(coin);
+    }
+    for (size_t i = 0; i < PIR_COUNT(orders); i++)
+        if (orders[i]) ck_assert_double_eq_tol(orders[i], RUNS / 6., 5 * sqrt(RUNS * 5. / 36));
+    ck_assert_double_eq_tol(ones, RUNS * 0.2, 5 * sqrt(RUNS * 0.2 * 0.8));
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, moments_fit, 0, (int)PIR_COUNT(distributions));
+    tcase_add_test(tests, only_a_seed_repeats);
+    tcase_add_loop_test(tests, dropout_keeps_what_its_mask_says, 0, 2);
+    tcase_add_test(tests, chances_are_as_stated);
+}

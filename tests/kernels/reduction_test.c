@@ -1,0 +1,83 @@
+/* Reductions and running totals. */
+#include "generated/ops.h"
+#include "tests/kernels/harness.h"
+
+/* The answers are Paddle 3.3's. */
+static const pir_op_case from_paddle[] = {
+    {"order 0", &pir_op_p_norm, "porder:0", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [2 3]"},
+    {"order 1", &pir_op_p_norm, "porder:1", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [3 15]"},
+    {"order 2", &pir_op_p_norm, "porder:2", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [2.23607 8.77496]"},
+    {"order 3", &pir_op_p_norm, "porder:3", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [2.08008 7.39864]"},
+    {"order inf", &pir_op_p_norm, "porder:inf", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [2 6]"},
+    {"order -inf", &pir_op_p_norm, "porder:-inf", "2x3xf32 [1 -2 0 4 5 -6]", "2xf32 [0 4]"},
+    {"as a vector", &pir_op_p_norm, "keepdim:true,asvector:true", "2x3xf32 [1 -2 0 4 5 -6]",
+     "1x1xf32 [9.05539]"},
+    {"rows", &pir_op_frobenius_norm, "keep_dim:true", "2x3xf32 [1 -2 0 4 5 -6]; 1xi64 [1]",
+     "2x1xf32 [2.23607 8.77496]"},
+    {"whole", &pir_op_l1_norm, NULL, "2x3xf32 [1 -2 0 4 5 -6]", "f32 [18]"},
+    {"whole", &pir_op_squared_l2_norm, NULL, "2x3xf32 [1 -2 0 4 5 -6]", "1xf32 [82]"},
+    {"broadcast", &pir_op_dist, "p:3", "2x3xf32 [1 -2 0 4 5 -6]; 3xf32 [1 1 1]", "f32 [7.73061]"},
+    {"rows", &pir_op_norm, "axis:1,epsilon:0.5", "2x3xf32 [1 -2 0 4 5 -6]",
+     "2x3xf32 [.426401 -.852803 0 .454369 .567962 -.681554]; 2x1xf32 [2.34521 8.80341]"},
+    {"too long", &pir_op_clip_by_norm, "max_norm:1", "2xf32 [3 -4]", "2xf32 [.6 -.8]"},
+    {"short enough", &pir_op_clip_by_norm, "max_norm:6", "2xf32 [3 -4]", "2xf32 [3 -4]"},
+    {"columns", &pir_op_logsumexp, "axis:[0]", "2x3xf32 [1 -2 0 4 5 -6]",
+     "3xf32 [4.04859 5.00091 .00247565]"},
+    {"huge", &pir_op_logsumexp, "reduce_all:true", "2xf32 [1000 999]", "f32 [1000.313]"},
+    {"rows", &pir_op_logcumsumexp, NULL, "2x3xf32 [1 -2 0 4 5 -6]",
+     "2x3xf32 [1 1.048587 1.34901 4 5.31326 5.31327]"},
+    {"the rest", &pir_op_logcumsumexp, "exclusive:true,reverse:true", "3xf32 [1 2 3]",
+     "3xf32 [3.31326 3 -3.40282e+38]"},
+};
+
+static const pir_op_case by_hand[] = {
+    {"rows", &pir_op_sum, NULL, "2x5xf32 [1 2 3 4 5 6 7 8 9 10]; 1xi64 [-1]", "2xf32 [15 40]"},
+    {"columns", &pir_op_sum, "keepdim:true", "2x3xf64 [1 2 3 4 5 6]; 1xi64 [0]", "1x3xf64 [5 7 9]"},
+    {"around the middle", &pir_op_sum, NULL, "2x2x2xi64 [1 2 3 4 5 6 7 8]; i64 [2], i32 [0]",
+     "2xi64 [14 22]"},
+    {"the middle", &pir_op_sum, NULL, "2x2x2xf32 [1 2 3 4 5 6 7 8]; 1xi64 [1]", "2x2xf32 [4 6 12 14]"},
+    {"no axes are all", &pir_op_sum, NULL, "2x2xf32 [1 2 3 4]; 0xi64 []", "f32 [10]"},
+    {"a scalar", &pir_op_sum, NULL, "f32 [3]; 1xi64 [-1]", "f32 [3]"},
+    {"int32 widens", &pir_op_sum, NULL, "2xi32 [2147483647 1]; 0xi64 []", "i64 [2147483648]"},
+    {"bools are counted", &pir_op_sum, NULL, "3xb [1 0 1]; 0xi64 []", "i64 [2]"},
+    {"the cast comes first", &pir_op_sum, "dtype:int32", "2xf32 [1.75 1.75]; 0xi64 []", "i32 [2]"},
+    {"of nothing", &pir_op_sum, NULL, "0x2xf32 []; 1xi64 [0]", "2xf32 [0 0]"},
+    {"into nothing", &pir_op_sum, NULL, "0x2xf32 []; 1xi64 [1]", "0xf32 []"},
+    {"bad axis", &pir_op_sum, NULL, "2xf32 [1 2]; 1xi64 [1]", .error = "axis 1 is outside [-1, 0]"},
+    {"an axis twice", &pir_op_sum, NULL, "1x2xf32 [1 2]; 2xi64 [1 -1]", .error = "axis 1 is given twice"},
+    {"a leading axis and a 1", &pir_op_reduce_as, NULL, "2x2x2xf64 [1 2 3 4 5 6 7 8]; 2x1xf64",
+     "2x1xf64 [14 22]"},
+    {"nothing to do", &pir_op_reduce_as, NULL, "2xf32 [1 2]; 2xf32", "2xf32 [1 2]"},
+    {"no such shape", &pir_op_reduce_as, NULL, "2xf32 [1 2]; 3xf32", .error = "does not reduce to"},
+    {"rows", &pir_op_mean, "keepdim:true", "2x2xf32 [1 2 3 5]; 1xi64 [1]", "2x1xf32 [1.5 4]"},
+    {"integers toward 0", &pir_op_mean, NULL, "3xi32 [1 2 -8]; 0xi64 []", "i32 [-1]"},
+    {"of nothing", &pir_op_mean, NULL, "0xf32 []; 0xi64 []", "f32 [nan]"},
+    {"of no integers", &pir_op_mean, NULL, "0xi64 []; 0xi64 []", "i64 [0]"},
+    {"whole", &pir_op_mean_all, NULL, "2x2xf64 [1 2 3 4]", "f64 [2.5]"},
+    {"negative", &pir_op_max, NULL, "2x2xi32 [-4 -2 -1 -3]; 1xi64 [0]", "2xi32 [-1 -2]"},
+    {"NaN wins", &pir_op_max, NULL, "5xf32 [1 nan 3 4 5]; 0xi64 []", "f32 [nan]"},
+    {"rows", &pir_op_min, NULL, "2x2xi64 [4 2 1 3]; 1xi64 [1]", "2xi64 [2 1]"},
+    {"rows", &pir_op_amax, "axis:[1]", "2x2xf32 [-4 -2 1 3]", "2xf32 [-2 3]"},
+    {"whole", &pir_op_amin, "keepdim:true", "2x2xf64 [4 2 1 3]", "1x1xf64 [1]"},
+    {"rows", &pir_op_prod, NULL, "2x2xf32 [1 2 3 4]; 1xi64 [1]", "2xf32 [2 12]"},
+    {"reduce_all wins", &pir_op_prod, "reduce_all:true", "2x2xi32 [1 2 3 4]; 1xi64 [1]", "i32 [24]"},
+    {"rows", &pir_op_all, "axis:[1]", "2x2xb [1 1 1 0]", "2xb [1 0]"},
+    {"columns of reals", &pir_op_any, "axis:[0]", "2x2xf32 [0 .5 0 0]", "2xb [0 1]"},
+    {"of nothing", &pir_op_all, NULL, "0xb []", "b [1]"},
+    {"the first of equals", &pir_op_argmax, NULL, "2x3xf32 [1 5 5 7 0 7]; i64 [-1]", "2xi64 [1 0]"},
+    {"columns", &pir_op_argmin, "keepdims:true,dtype:int32", "2x2xi64 [1 5 2 0]; i64 [0]", "1x2xi32 [0 1]"},
+    {"flattened", &pir_op_argmax, "flatten:true", "2x2xu8 [1 5 200 0]; i64 [0]", "i64 [2]"},
+    {"a scalar", &pir_op_argmax, NULL, "f32 [3]; i64 [0]", "i64 [0]"},
+    {"of nothing", &pir_op_argmax, NULL, "2x0xf32 []; i64 [1]", .error = "no element to choose"},
+    {"real indices", &pir_op_argmax, "dtype:float32", "1xf32 [3]; i64 [0]", .error = "int32 or int64"},
+    {"columns", &pir_op_cumsum, NULL, "2x2xf32 [1 2 3 4]; i32 [0]", "2x2xf32 [1 2 4 6]"},
+    {"flattened", &pir_op_cumsum, "flatten:true", "2x2xi32 [1 2 3 4]; i32 [-1]", "4xi32 [1 3 6 10]"},
+    {"the rest", &pir_op_cumsum, "exclusive:true,reverse:true", "3xi64 [1 2 3]; i32 [0]", "3xi64 [5 3 0]"},
+    {"bad axis", &pir_op_cumsum, NULL, "3xi64 [1 2 3]; i32 [1]", .error = "outside"},
+    {"those before", &pir_op_cumprod, "dim:1,exclusive:true", "1x3xf64 [2 3 4]", "1x3xf64 [1 2 6]"},
+};
+
+void add_tests(TCase *tests) {
+    add_op_cases(tests, from_paddle, PIR_COUNT(from_paddle));
+    add_op_cases(tests, by_hand, PIR_COUNT(by_hand));
+}
