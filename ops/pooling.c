@@ -32,6 +32,14 @@ pir_status pir_pool3d_shape(const pir_pool3d_args *a, pir_error *err) {
     return pool_shape(&window, a->x, a->pooling_type, a->out, err);
 }
 
+pir_status pir_lp_pool2d_shape(const pir_lp_pool2d_args *a, pir_error *err) {
+    pir_window window;
+    PIR_REQUIRE(err, a->norm_type != 0, "norm_type must not be 0");
+    PIR_CHECK(pir_fixed_pool_window(a->x, a->kernel_size, PIR_POOL_ATTRS(a, 2), &window, err));
+    a->out->type = pir_image_type(&window.out, a->x->type.dtype);
+    return PIR_OK;
+}
+
 static pir_status indexed_pool_shape(const pir_tensor *x, pir_ints kernel_size, const pir_pool_attrs *attrs,
                                      pir_tensor *out, pir_tensor *mask, pir_error *err) {
     pir_window window;

@@ -27,6 +27,7 @@
   attrs: {kernel_size: ksize}
   int_array: {kernel_size: {data_type: int, support_tensor: true}}
 - {op: pool3d, inputs: {x: X}, outputs: {out: Out}, attrs: {kernel_size: ksize}}
+- {op: lp_pool2d, legacy: false}
 - {op: max_pool2d_with_index, inputs: {x: X}, outputs: {out: Out, mask: Mask}, attrs: {kernel_size: ksize}}
 - {op: max_pool3d_with_index, inputs: {x: X}, outputs: {out: Out, mask: Mask}, attrs: {kernel_size: ksize}}
 - op: unpool

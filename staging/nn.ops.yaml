@@ -89,6 +89,16 @@
   kernel: {func: pool3d, cpu: [f32, f64]}
   lod: (x -> out)
 
+- op: lp_pool2d
+  args: (Tensor x, IntArray kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool ceil_mode = false,
+    bool exclusive = true, str data_format = "NCHW", str pooling_type = "lp", bool global_pooling = false,
+    bool adaptive = false, str padding_algorithm = "EXPLICIT", float norm_type = 0.0)
+  output: Tensor(out)
+  infer_meta: {func: lp_pool2d}
+  kernel: {func: lp_pool2d, cpu: [f32, f64]}
+  lod: (x -> out)
+  layout: data_format
+
 - op: max_pool2d_with_index
   args: (Tensor x, int[] kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool global_pooling = false,
     bool adaptive = false, bool ceil_mode = false)

@@ -34,6 +34,8 @@ static const pir_op_case cases[] = {
      .error = "neither max nor avg"},
     {"pool3d", &pir_op_pool3d, .attrs = AVERAGE "kernel_size:[2,1,1]", .in = "1x1x2x1x2xf32 [1 2 3 4]",
      .want = "1x1x1x1x2xf32 [2 3]"},
+    {"lp_pool2d", &pir_op_lp_pool2d, .attrs = "kernel_size:[1,2],paddings:[0,1],norm_type:2.0",
+     .in = "1x1x1x2xf32 [3 -4]", .want = "1x1x1x3xf32 [3 5 4]"},
     {"max_pool2d_with_index: the first of equals", &pir_op_max_pool2d_with_index,
      .attrs = "kernel_size:[2,2]", .in = "1x1x2x3xf32 [7 1 2 7 3 4]",
      .want = "1x1x1x2xf32 [7 4]; 1x1x1x2xi32 [0 5]"},

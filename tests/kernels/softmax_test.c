@@ -12,6 +12,7 @@ static const pir_op_case cases[] = {
     {"softmax: no classes", &pir_op_softmax, .in = "3x0xf32 []", .want = "3x0xf32 []"},
     {"softmax: a bad axis", &pir_op_softmax, .attrs = "axis:3", .in = "1x2xf32 [0 0]",
      .error = "axis 3 is outside [-2, 1]"},
+    {"log_softmax: a hopeless logit", &pir_op_log_softmax, .in = "2xf32 [0 1000]", .want = "2xf32 [-64 0]"},
     {"log_softmax", &pir_op_log_softmax, .in = "2xf32 [1000 1000]", .want = "2xf32 [-.6931472 -.6931472]"},
 
     {"cross_entropy_with_softmax: an ignored label", &pir_op_cross_entropy_with_softmax,

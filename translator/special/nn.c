@@ -1,35 +1,9 @@
 /* Special cases of convolution, pooling, norms, interpolation and matmul. */
 #include <math.h>
-#include <stdio.h>
 
 #include "ops/normalization.h"
-#include "translator/special.h"
-
-static pir_value *with_axis(pir_builder *b, pir_value *x, int64_t axis) {
-    return PIR_EMIT(b, unsqueeze, NULL, x, pir_emit_ints(b, PIR_INTS(axis)));
-}
-
-static pir_value *without_axis(pir_builder *b, pir_value *x, int64_t axis) {
-    return PIR_EMIT(b, squeeze, NULL, x, pir_emit_ints(b, PIR_INTS(axis)));
-}
-
-static pir_value *reshaped(pir_builder *b, pir_value *x, pir_ints shape) {
-    return PIR_EMIT(b, reshape, NULL, x, pir_emit_ints(b, shape));
-}
-
-static pir_value *scaled(pir_builder *b, pir_value *x, double factor) {
-    return PIR_EMIT(b, scale, NULL, x, pir_emit_scalar(b, PIR_F32, factor));
-}
-
-static pir_value *sliced(pir_builder *b, pir_value *x, int64_t axis, int64_t start, int64_t end) {
-    pir_value *starts = pir_emit_ints(b, PIR_INTS(start)), *ends = pir_emit_ints(b, PIR_INTS(end));
-    return PIR_EMIT(b, slice, (&(pir_slice_args){.axes = PIR_INTS(axis), .infer_flags = PIR_INTS(1)}), x,
-                    starts, ends);
-}
-
-static pir_value *cast_to(pir_builder *b, pir_value *x, pir_dtype dtype) {
-    return PIR_EMIT(b, cast, &(pir_cast_args){.dtype = dtype}, x);
-}
+#include "translator/special/math.h"
+#include "translator/special/shaping.h"
 
 /* For the retired ops that have an activation built in. */
 static pir_value *activated(pir_case *c, pir_value *x, const char *name, double alpha) {
@@ -66,7 +40,7 @@ static pir_value *convolve_with_bias(pir_case *c) {
     along_channels.count = (size_t)out->tensor.type.rank;
     bool channels_last = pir_channel_axis(pir_case_string(c, "data_format", "NCHW")) < 0;
     return PIR_EMIT(c->b, add, NULL, out,
-                    reshaped(c->b, bias, channels_last ? PIR_INTS(-1) : along_channels));
+                    pir_emit_reshape(c->b, bias, channels_last ? PIR_INTS(-1) : along_channels));
 }
 
 static void convolution(pir_case *c) {
@@ -98,7 +72,6 @@ static pir_value *normalize_batch(pir_case *c) {
     pir_value *out = pir_case_apply(c, &pir_op_batch_norm);
     pir_case_bind(c, "MeanOut", NULL);
     pir_case_bind(c, "VarianceOut", NULL);
-    if (out) out->producer->in_place = false;
     return out;
 }
 
@@ -114,12 +87,13 @@ static void inplace_abn(pir_case *c) {
 
 /* A row is a series of slots, each starting with how often it was shown. One that never was gives zeros. */
 static pir_value *clear_unshown_slots(pir_builder *b, pir_value *x, pir_value *y, int64_t slot_size) {
-    pir_value *shows = PIR_EMIT(b, abs, NULL, sliced(b, reshaped(b, x, PIR_INTS(0, -1, slot_size)), 2, 0, 1));
-    if (!shows) return NULL;
-    pir_dtype dtype = x->tensor.type.dtype;
+    pir_value *shows = PIR_EMIT(
+        b, abs, NULL, pir_emit_slice(b, pir_emit_reshape(b, x, PIR_INTS(0, -1, slot_size)), 2, 0, 1));
+    pir_dtype dtype = pir_dtype_of(x);
     pir_value *shown = PIR_EMIT(b, greater_equal, NULL, shows, pir_emit_scalar(b, dtype, 1e-7F));
-    pir_value *slots = reshaped(b, y, PIR_INTS(0, -1, slot_size));
-    return reshaped(b, PIR_EMIT(b, multiply, NULL, slots, cast_to(b, shown, dtype)), PIR_INTS(0, -1));
+    pir_value *slots = pir_emit_reshape(b, y, PIR_INTS(0, -1, slot_size));
+    return pir_emit_reshape(b, PIR_EMIT(b, multiply, NULL, slots, pir_emit_cast(b, shown, dtype)),
+                            PIR_INTS(0, -1));
 }
 
 static void data_norm(pir_case *c) {
@@ -144,8 +118,9 @@ static void data_norm(pir_case *c) {
 static pir_value *scaled_size(pir_case *c, int spatial, pir_value *factor) {
     pir_builder *b = c->b;
     int first = pir_channel_axis(pir_case_string(c, "data_layout", "NCHW")) < 0 ? 1 : 2;
-    pir_value *size = sliced(b, PIR_EMIT(b, shape, NULL, pir_case_input(c, "X")), 0, first, first + spatial);
-    return cast_to(b, PIR_EMIT(b, multiply, NULL, cast_to(b, size, PIR_F32), factor), PIR_I32);
+    pir_value *size =
+        pir_emit_slice(b, PIR_EMIT(b, shape, NULL, pir_case_input(c, "X")), 0, first, first + spatial);
+    return pir_emit_cast(b, PIR_EMIT(b, multiply, NULL, pir_emit_cast(b, size, PIR_F32), factor), PIR_I32);
 }
 
 /* The first version's scale only sets the size. The second also samples at steps of 1 / scale, which is the
@@ -178,30 +153,21 @@ static void matmul_v1(pir_case *c) {
     pir_matmul_args attrs = {.transpose_x = pir_case_bool(c, "transpose_X", false),
                              .transpose_y = pir_case_bool(c, "transpose_Y", false)};
     pir_value *x = pir_case_input(c, "X"), *y = pir_case_input(c, "Y");
-    if (attrs.transpose_x && pir_case_rank(c, "X") == 1) x = with_axis(c->b, x, 0);
-    if (attrs.transpose_y && pir_case_rank(c, "Y") == 1) y = with_axis(c->b, y, 1);
+    if (attrs.transpose_x && pir_case_rank(c, "X") == 1) x = pir_emit_unsqueeze(c->b, x, 0);
+    if (attrs.transpose_y && pir_case_rank(c, "Y") == 1) y = pir_emit_unsqueeze(c->b, y, 1);
     pir_value *out = PIR_EMIT(c->b, matmul, &attrs, x, y);
     double alpha = pir_case_real(c, "alpha", 1);
-    pir_case_bind(c, "Out", alpha == 1 ? out : scaled(c->b, out, alpha));
+    pir_case_bind(c, "Out", alpha == 1 ? out : pir_emit_line(c->b, out, (float)alpha, 0));
 }
 
-static pir_value *flattened(pir_builder *b, pir_value *x, int64_t first, int64_t last) {
-    return first == last
-               ? x
-               : PIR_EMIT(b, flatten, (&(pir_flatten_args){.start_axis = first, .stop_axis = last}), x);
-}
-
-/* x times a y that has several axes of columns. Unlike a reshape, this needs no dimension to be known. */
-static pir_value *contracted(pir_builder *b, pir_value *x, pir_value *y, int row_axes, int column_axes) {
-    static const char rows[] = "abcdefghi", columns[] = "mnopqrstu";
-    char equation[4 * PIR_MAX_RANK + 8];
-    snprintf(equation, sizeof equation, "%.*sk,k%.*s->%.*s%.*s", row_axes, rows, column_axes, columns,
-             row_axes, rows, column_axes, columns);
-    pir_op *op = pir_op_create(b, &pir_op_einsum, &(pir_einsum_args){.equation = equation});
-    pir_op_set_operand_list(b, op, 0, (pir_value *[]){x, y}, 2);
-    pir_op_set_result_count(b, op, 1, 2);
-    pir_op_set_result_count(b, op, 2, 2);
-    return pir_op_insert(b, op) ? pir_result(op, 0) : NULL;
+/* Splits the last axis of `product` as y's are from `first` on. In a shape, 0 keeps the dimension there is.
+ */
+static pir_value *with_columns_of(pir_builder *b, pir_value *product, size_t row_axes, pir_value *y,
+                                  int64_t first) {
+    static const int64_t zeros[PIR_MAX_RANK] = {0};
+    pir_value *columns = pir_emit_slice(b, PIR_EMIT(b, shape, NULL, y), 0, first, PIR_MAX_RANK);
+    pir_value *rows = pir_emit_cast(b, pir_emit_ints(b, (pir_ints){zeros, row_axes}), PIR_I32);
+    return PIR_EMIT(b, reshape, NULL, product, pir_emit_concat(b, rows, columns));
 }
 
 /* matmul takes X's leading axes as they are, so only the axes that are summed over need joining. */
@@ -212,17 +178,17 @@ static void mul(pir_case *c) {
                      "x_num_col_dims is %" PRId64 ", but X has rank %d", x_split, x_rank);
     PIR_CASE_REQUIRE(c, y_split > 0 && y_split < y_rank, "y_num_col_dims is %" PRId64 ", but Y has rank %d",
                      y_split, y_rank);
-    pir_value *x = flattened(c->b, pir_case_input(c, "X"), x_split, x_rank < 0 ? -1 : x_rank - 1);
-    pir_value *y = flattened(c->b, pir_case_input(c, "Y"), 0, y_split - 1);
-    int column_axes = y_rank - (int)y_split;
+    pir_value *x = pir_emit_flatten(c->b, pir_case_input(c, "X"), x_split, x_rank < 0 ? -1 : x_rank - 1);
+    pir_value *y = pir_case_input(c, "Y"), *rows_joined = pir_emit_flatten(c->b, y, 0, y_split - 1);
+    pir_value *out =
+        PIR_EMIT(c->b, matmul, NULL, x, pir_emit_flatten(c->b, rows_joined, 1, y_rank - y_split));
     pir_case_bind(c, "Out",
-                  column_axes == 1 ? PIR_EMIT(c->b, matmul, NULL, x, y)
-                                   : contracted(c->b, x, y, (int)x_split, column_axes));
+                  y_split + 1 == y_rank ? out : with_columns_of(c->b, out, (size_t)x_split, y, y_split));
 }
 
 /* Its ids end in a dimension of 1, which the result does not have. */
 static void lookup_table(pir_case *c) {
-    pir_case_bind(c, "Out", without_axis(c->b, pir_case_apply(c, &pir_op_embedding), -2));
+    pir_case_bind(c, "Out", pir_emit_squeeze(c->b, pir_case_apply(c, &pir_op_embedding), -2));
 }
 
 /* ---- Losses. ---- */
@@ -236,9 +202,9 @@ static pir_value *cross_entropy_of_probabilities(pir_case *c) {
     bool bare = pir_case_rank(c, "Label") >= 0 && pir_case_rank(c, "Label") == pir_case_rank(c, "X") - 1;
     pir_value *label = pir_case_input(c, "Label");
     pir_value *copy = PIR_EMIT(c->b, cross_entropy_with_softmax, &attrs, pir_case_input(c, "X"),
-                               bare ? with_axis(c->b, label, -1) : label);
+                               bare ? pir_emit_unsqueeze(c->b, label, -1) : label);
     pir_value *loss = copy ? pir_result(copy->producer, 1) : NULL;
-    return bare ? without_axis(c->b, loss, -1) : loss;
+    return bare ? pir_emit_squeeze(c->b, loss, -1) : loss;
 }
 
 static void cross_entropy(pir_case *c) {
@@ -249,7 +215,7 @@ static void cross_entropy(pir_case *c) {
 static void cross_entropy2(pir_case *c) {
     pir_value *loss = cross_entropy_of_probabilities(c);
     pir_case_bind(c, "Y", loss);
-    pir_case_bind(c, "MatchX", PIR_EMIT(c->b, exp, NULL, scaled(c->b, loss, -1)));
+    pir_case_bind(c, "MatchX", PIR_EMIT(c->b, exp, NULL, pir_emit_line(c->b, loss, -1, 0)));
     pir_case_bind(c, "XShape", pir_case_input(c, "X"));
 }
 

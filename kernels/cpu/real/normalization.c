@@ -197,6 +197,7 @@ static void normalize_layers(const void *closure, size_t begin, size_t end, size
 }
 
 pir_status PIR_KERNEL(layer_norm)(pir_context *ctx, const pir_layer_norm_args *a, pir_error *err) {
+    if (pir_count(a->x) == 0 && !a->mean->data && !a->variance->data) return PIR_OK;
     size_t layers = pir_lanes_along(&a->x->type, a->begin_norm_axis).outer;
     pir_parallel_for(ctx->threads, layers, 8 * layer_size(a), normalize_layers, a);
     return PIR_OK;

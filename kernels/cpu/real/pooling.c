@@ -9,6 +9,7 @@ typedef struct {
     const pir_tensor *x;
     pir_tensor *out;
     bool average, exclusive;
+    double power;  /* if it is not 0, a window gives its norm of that order */
     int32_t *mask; /* where each maximum was, if that is wanted */
 } pooling;
 
@@ -39,14 +40,23 @@ static double divisor(pir_span span, bool exclusive) {
     return (double)(exclusive ? span.end - span.begin : span.padded_count);
 }
 
-static pir_element average(const patch *p, bool exclusive) {
+static double sum_of_powers(const patch *p, double power) {
     double sum = 0;
     for (int64_t depth = p->depths.begin; depth < p->depths.end; depth++)
         for (int64_t row = p->rows.begin; row < p->rows.end; row++)
-            for (int64_t column = p->columns.begin; column < p->columns.end; column++)
-                sum += p->plane[pir_position_index(p->size, depth, row, column) * p->step];
-    return (pir_element)(sum / (divisor(p->depths, exclusive) * divisor(p->rows, exclusive) *
-                                divisor(p->columns, exclusive)));
+            for (int64_t column = p->columns.begin; column < p->columns.end; column++) {
+                double value = p->plane[pir_position_index(p->size, depth, row, column) * p->step];
+                sum += power == 1 ? value : pow(value, power);
+            }
+    return sum;
+}
+
+static pir_element pool_patch(const pooling *job, const patch *p, int64_t *index) {
+    if (job->power != 0) return (pir_element)pow(sum_of_powers(p, job->power), 1 / job->power);
+    if (!job->average) return highest(p, index);
+    double count = divisor(p->depths, job->exclusive) * divisor(p->rows, job->exclusive) *
+                   divisor(p->columns, job->exclusive);
+    return (pir_element)(sum_of_powers(p, 1) / count);
 }
 
 /* An item is one output pixel, in all its channels. */
@@ -66,8 +76,7 @@ static void pool_pixels(const void *closure, size_t begin, size_t end, size_t wo
             size_t at = image * to.image + channel * to.channel + pixel * to.pixel;
             int64_t index = 0;
             p.plane = (const pir_element *)job->x->data + image * from.image + channel * from.channel;
-            ((pir_element *)job->out->data)[at] =
-                job->average ? average(&p, job->exclusive) : highest(&p, &index);
+            ((pir_element *)job->out->data)[at] = pool_patch(job, &p, &index);
             if (job->mask) job->mask[at] = (int32_t)index;
         }
     }
@@ -91,6 +100,12 @@ pir_status PIR_KERNEL(pool3d)(pir_context *ctx, const pir_pool3d_args *a, pir_er
     pooling job = {
         .x = a->x, .out = a->out, .average = pir_is(a->pooling_type, "avg"), .exclusive = a->exclusive};
     PIR_CHECK(pir_fixed_pool_window(a->x, a->kernel_size, PIR_POOL_ATTRS(a, 3), &job.window, err));
+    return pool(ctx, &job);
+}
+
+pir_status PIR_KERNEL(lp_pool2d)(pir_context *ctx, const pir_lp_pool2d_args *a, pir_error *err) {
+    pooling job = {.x = a->x, .out = a->out, .power = a->norm_type};
+    PIR_CHECK(pir_fixed_pool_window(a->x, a->kernel_size, PIR_POOL_ATTRS(a, 2), &job.window, err));
     return pool(ctx, &job);
 }
 

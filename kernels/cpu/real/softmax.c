@@ -1,3 +1,5 @@
+#include "ops/softmax.h"
+
 #include "kernels/cpu/typed.h"
 
 typedef struct {
@@ -17,7 +19,8 @@ static void softmax_lanes(const void *closure, size_t begin, size_t end, size_t 
         double sum = 0;
         for (size_t i = 0; i < stop; i += step) top = x[i] > top ? x[i] : top;
         for (size_t i = 0; i < stop; i += step) {
-            pir_element shifted = x[i] - top, power = exp(shifted);
+            pir_element shifted = x[i] - top < PIR_LOWEST_LOGIT ? PIR_LOWEST_LOGIT : x[i] - top,
+                        power = exp(shifted);
             y[i] = job->logarithm ? shifted : power;
             sum += power;
         }
@@ -61,16 +64,6 @@ static pir_status hard_loss(const pir_element *probabilities, int64_t label, pir
     return PIR_OK;
 }
 
-/* Paddle holds a logit to at most 64 below the highest, so that the logarithm of its probability is finite.
- */
-static void keep_above_zero(pir_element *probabilities, pir_lanes lanes) {
-    pir_element top = 0;
-    for (size_t i = 0; i < lanes.length * lanes.inner; i += lanes.inner) top = fmax(top, probabilities[i]);
-    pir_element least = top * (pir_element)exp(-64.0);
-    for (size_t i = 0; i < lanes.length * lanes.inner; i += lanes.inner)
-        if (probabilities[i] < least) probabilities[i] = least;
-}
-
 pir_status PIR_KERNEL(cross_entropy_with_softmax)(pir_context *ctx,
                                                   const pir_cross_entropy_with_softmax_args *a,
                                                   pir_error *err) {
@@ -83,7 +76,6 @@ pir_status PIR_KERNEL(cross_entropy_with_softmax)(pir_context *ctx,
         size_t start = lanes.length ? pir_lane_start(lanes, lane) : 0;
         pir_element *probabilities = (pir_element *)a->softmax->data + start,
                     *loss = (pir_element *)a->loss->data + lane;
-        if (a->use_softmax) keep_above_zero(probabilities, lanes);
         if (a->soft_label)
             *loss = soft_loss(probabilities, (const pir_element *)a->label->data + start, lanes);
         else if (pir_int_at(a->label, lane) == a->ignore_index)

@@ -4,6 +4,7 @@
 #include "generated/kernels.h"
 #include "kernels/cpu/simd/functions.h"
 #include "ops/rules.h"
+#include "ops/softmax.h"
 
 typedef struct {
     const float *x;
@@ -11,7 +12,7 @@ typedef struct {
     size_t length;
 } job;
 
-/* Lanes past the end hold what neither raises the maximum nor adds to the sum. */
+/* Lanes past the end hold what neither raises the maximum nor shows in the sum. */
 PIR_INLINE vec load_logits(const float *x, size_t left) {
     return left >= LANES ? vec_load(x)
                          : vec_select(vec_first(left), vec_load_part(x, left), vec_of(-INFINITY));
@@ -32,7 +33,7 @@ static void normalize_rows(const void *closure, size_t row, size_t end, size_t w
         float *out = j->out + row * length, top = largest(x, length);
         vec sums = {0};
         for (size_t i = 0; i < length; i += LANES) {
-            vec e = vec_exp(load_logits(x + i, length - i) - top);
+            vec e = vec_exp(vec_max(vec_of(PIR_LOWEST_LOGIT), load_logits(x + i, length - i) - top));
             vec_store_up_to(out + i, e, length - i);
             sums += e;
         }

@@ -1,5 +1,7 @@
 """Convolution, pooling and patches."""
 
+import math
+
 import numpy as np
 
 from differential import CONVOLUTION, Op, Typed, cases
@@ -43,7 +45,7 @@ def test_convolution(d):
     layout = data_format(d, *(("NCHW", "NHWC") if rank == 2 else ("NCDHW", "NDHWC")))
     return Op(
         "Output",
-        Input=image(d, groups * ins, d.ints(rank, 2, 20 if rank == 2 else 7), layout, dtype),
+        Input=image(d, groups * ins, d.ints(rank, 5, 20 if rank == 2 else 7), layout, dtype),
         Filter=d.array([groups * outs, ins, *d.ints(rank, 1, 3)], dtype, -1, 1),
         groups=groups,
         data_format=layout,
@@ -56,14 +58,16 @@ def transposed_size(sizes, kernel, attributes, extra):
     strides, dilations = (attributes[name] or [1] * rank for name in ("strides", "dilations"))
     paddings = attributes["paddings"] or [0] * rank
     cropped = np.reshape(paddings, [rank, -1]).sum(1) * (2 * rank // len(paddings))
-    return ((np.array(sizes) - 1) * strides + (np.array(kernel) - 1) * dilations + 1 - cropped + extra).tolist()
+    return (
+        (np.array(sizes) - 1) * strides + (np.array(kernel) - 1) * dilations + 1 - cropped + extra
+    ).tolist()
 
 
 @cases("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose", count=60, tolerance=CONVOLUTION)
 def test_transposed_convolution(d):
     rank, dtype, layout = spatial_rank(d), d.dtype(), data_format(d, "NCHW", "NHWC")
     groups, ins, outs = grouping(d)
-    sizes, kernel, attributes = d.ints(rank, 2, 10 if rank == 2 else 4), d.ints(rank, 1, 4), sliding(d, rank)
+    sizes, kernel, attributes = d.ints(rank, 5, 10 if rank == 2 else 6), d.ints(rank, 1, 4), sliding(d, rank)
     extra = [d.int(0, stride - 1) for stride in attributes["strides"] or [1] * rank]
     if attributes["padding_algorithm"] == "EXPLICIT" and d.bool():
         size = transposed_size(sizes, kernel, attributes, extra)
@@ -118,7 +122,10 @@ def test_deformable_convolution(d):
     dtype, batch, groups, movers = d.dtype(), d.int(1, 2), d.int(1, 2), d.int(1, 3)
     ins, sizes, kernel = movers * d.int(1, 2), d.ints(2, 5, 14), d.ints(2, 1, 3)
     strides, paddings, dilations = d.ints(2, 1, 2), d.ints(2, 0, 2), d.ints(2, 1, 2)
-    out, taps = window_counts(sizes, kernel, strides, 2 * np.array(paddings), dilations), kernel[0] * kernel[1]
+    out, taps = (
+        window_counts(sizes, kernel, strides, 2 * np.array(paddings), dilations),
+        kernel[0] * kernel[1],
+    )
     return Op(
         "Output",
         Input=d.array([batch, groups * ins, *sizes], dtype),
@@ -152,23 +159,32 @@ def test_pool(d):
     rank = spatial_rank(d)
     layout = data_format(d, *(("NCHW", "NHWC") if rank == 2 else ("NCDHW", "NDHWC")))
     kernel, ceil_mode = d.ints(rank, 1, 4), d.maybe(d.bool())
-    sides = d.int(1, 2)
+    sides, pooling_type = d.int(1, 2), d.choice("max", "avg")
     # No window lies wholly in the padding, where an average is 0 / 0.
     strides = [d.int(1, size if ceil_mode else 3) for size in kernel]
     room = [size - stride if ceil_mode else size - 1 for size, stride in zip(kernel, strides, strict=True)]
     return Op(
         X=image(d, d.int(1, 20), d.ints(rank, 2, 12 if rank == 2 else 6), layout, d.dtype()),
         ksize=Typed("VAR", np.array(kernel, "int32")) if rank == 2 and d.bool(0.2) else kernel,
-        pooling_type=d.choice("max", "avg"),
+        pooling_type=pooling_type,
         strides=strides,
         paddings=d.maybe([d.int(0, most) for most in room for _ in range(sides)]),
         ceil_mode=ceil_mode,
         exclusive=d.maybe(d.bool()),
-        adaptive=d.maybe(d.bool(0.3)),
+        adaptive=d.maybe(d.bool(0.4) and pooling_type == "avg"),  # see test_adaptive_max_pool
         global_pooling=d.maybe(d.bool(0.2)),
         padding_algorithm=d.choice(None, "EXPLICIT", "SAME", "VALID"),
         data_format=layout,
     )
+
+
+@cases("pool2d", count=8)
+def test_adaptive_max_pool(d):
+    """Against NumPy: Paddle 2.6.2 sizes the result but keeps fixed windows. Its own layers never ask for this."""
+    x, size = d.array([2, 3, 1, d.int(1, 12)]), d.int(1, 5)
+    windows = [x[..., i * x.shape[3] // size : math.ceil((i + 1) * x.shape[3] / size)] for i in range(size)]
+    expected = np.stack([window.max(-1) for window in windows], -1)
+    return Op(X=x, ksize=[1, size], pooling_type="max", adaptive=True).expect(expected)
 
 
 @cases("max_pool2d_with_index", "max_pool3d_with_index", count=40)

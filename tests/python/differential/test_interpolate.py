@@ -31,7 +31,9 @@ def resize(d):
     rank = 3 if d.op == "nearest_interp_v2" and d.bool(0.2) else RANKS[method]
     layout, sizes, channels = d.choice(None, "NCHW", "NHWC"), d.ints(rank, 2, 7), d.int(1, 18)
     return Op(
-        X=d.array([d.int(1, 2), *([*sizes, channels] if layout == "NHWC" else [channels, *sizes])], d.dtype()),
+        X=d.array(
+            [d.int(1, 2), *([*sizes, channels] if layout == "NHWC" else [channels, *sizes])], d.dtype()
+        ),
         interp_method=method,
         align_corners=d.choice(None, True, False, False),
         align_mode=d.maybe(d.int(0, 1)),
@@ -57,7 +59,7 @@ def test_grid_sampler(d):
         "Output",
         X=d.array([batch, *d.ints(rank + 1, 1, 5)], dtype),
         Grid=d.array([batch, *d.ints(rank, 2, 5), rank], dtype, -2, 2),
-        mode=d.maybe(d.choice("bilinear", "nearest")),
+        mode=d.maybe(d.choice("bilinear", "nearest" if rank == 2 else None)),  # else Paddle gives zeros
         padding_mode=d.maybe(d.choice("zeros", "border", "reflection"), 0.9),
         align_corners=d.maybe(d.bool(0.3)),
     )
@@ -68,4 +70,6 @@ def test_affine_grid(d):
     rank, batch = d.int(2, 3), d.int(1, 3)
     shape = [batch, *d.ints(rank + 1, 2, 5)]
     given = d.choice({"output_shape": shape}, {"OutputShape": np.array(shape, "int32")})
-    return Op("Output", Theta=d.array([batch, rank, rank + 1], d.dtype()), align_corners=d.maybe(d.bool()), **given)
+    return Op(
+        "Output", Theta=d.array([batch, rank, rank + 1], d.dtype()), align_corners=d.maybe(d.bool()), **given
+    )

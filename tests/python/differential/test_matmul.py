@@ -43,7 +43,9 @@ def test_matmul_transposes_vectors(d):
 def test_matmul_grad(d):
     x, y, flips = factors(d, d.dtype(), *d.broadcast_shapes(max_rank=2, largest=3, empty=False))
     flips = [bool(flip) and item.ndim > 1 for item, flip in zip((x, y), flips, strict=True)]
-    out = np.matmul(*(item.swapaxes(-1, -2) if flip else item for item, flip in zip((x, y), flips, strict=True)))
+    out = np.matmul(
+        *(item.swapaxes(-1, -2) if flip else item for item, flip in zip((x, y), flips, strict=True))
+    )
     gradient = {"Out@GRAD": d.array(out.shape, x.dtype)}
     flags = {"trans_x": Typed("BOOLEAN", flips[0]), "trans_y": Typed("BOOLEAN", flips[1])}
     return Op(*d.choice(["X@GRAD", "Y@GRAD"], ["X@GRAD"], ["Y@GRAD"]), X=x, Y=y, **gradient, **flags)
@@ -127,7 +129,9 @@ def test_lookup_table(d):
 @cases("inverse", "determinant", tolerance=CONVOLUTION)
 def test_square_matrices(d):
     size, dtype = d.int(1, 6), d.dtype()
-    well_conditioned = d.array([*d.shape(0, 2, empty=False), size, size], dtype, -1, 1) + size * 2 * np.eye(size)
+    well_conditioned = d.array([*d.shape(0, 2, empty=False), size, size], dtype, -1, 1) + size * 2 * np.eye(
+        size
+    )
     shuffled = np.ascontiguousarray(well_conditioned[..., d.permutation(size), :], dtype)
     return Op("Output" if d.op == "inverse" else "Out", Input=shuffled)
 

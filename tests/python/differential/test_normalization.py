@@ -22,7 +22,9 @@ def batch_norm_operands(d, layout, dtype):
 @cases("batch_norm", count=40)
 def test_batch_norm_inference(d):
     layout = d.choice(None, "NCHW", "NHWC")
-    mode = d.choice({"is_test": True}, {"use_global_stats": True}, {"is_test": True, "use_global_stats": True})
+    mode = d.choice(
+        {"is_test": True}, {"use_global_stats": True}, {"is_test": True, "use_global_stats": True}
+    )
     return Op(
         "Y",
         **batch_norm_operands(d, layout, d.dtype()),
@@ -42,7 +44,7 @@ def test_batch_norm_training(d):
         *(["MeanOut", "VarianceOut", "SavedMean", "SavedVariance"] if has_statistics else []),
         **operands,
         **d.choice({}, {"is_test": False}, {"is_test": True, "trainable_statistics": True}),
-        momentum=d.maybe(d.float(0, 1)),
+        momentum=0.0,  # so that a second run leaves the same running statistics
         data_layout=layout,
     )
     return op.in_place(MeanOut="Mean", VarianceOut="Variance").ignoring(ReserveSpace=1)

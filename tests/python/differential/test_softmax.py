@@ -6,8 +6,13 @@ from differential import Op, cases
 @cases("softmax", "log_softmax", count=40)
 def test_softmax(d):
     shape = d.shape(largest=d.choice(5, 5, 20), max_rank=3)
-    x = d.sequences(shape[1:], d.dtype()) if shape and d.bool(0.2) else d.array(shape, d.dtype(), -20, 20)
+    x = d.sequences(shape[1:], d.dtype()) if shape and d.bool(0.2) else d.array(shape, d.dtype(), -40, 40)
     return Op(X=x, axis=d.maybe(d.axis(len(shape))))
+
+
+@cases("softmax", count=8)
+def test_no_probability_is_zero(d):
+    return Op.of("log", X=Op.of("softmax", X=d.array([3, d.int(2, 40)], d.dtype(), -200, 200)))
 
 
 def labels(d, x, axis, soft):
