@@ -88,7 +88,7 @@ def test_values_before_the_last_steps(name, optimize, tmp_path):
 
 
 @pytest.mark.parametrize("isa", ["portable", "baseline", "avx2", "avx512"])
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", SHAPES)
 def test_each_instruction_set(name, isa, tmp_path, monkeypatch):
     """PIROGUE_ISA is a cap, so a processor that lacks a set runs its best one again."""
     monkeypatch.setenv("PIROGUE_ISA", isa)
