@@ -19,6 +19,16 @@
   args: ()
   output: Tensor(out)
 
+# A legacy op with no translation. `legacy` describes it, in protobuf text; `reads` and `writes` name the
+# variables of its operands and results.
+- op: opaque
+  dialect: pirogue
+  args: (Tensor[] inputs, str type, str[] reads, str[] writes, str legacy)
+  output: Tensor[](out)
+  arrays: inputs
+  variadic: true
+  effects: writes, communicates
+
 - op: data
   args: (str name, IntArray shape, DataType dtype, Place place = {})
   output: Tensor(out)

@@ -51,7 +51,7 @@ static pir_status visit_attr(pir_access_visitor *visitor, pir_scope *scope, cons
     return visit_names(visitor, scope, pir_desc_attr_variables(attr), false);
 }
 
-static pir_status visit_op(pir_access_visitor *visitor, pir_scope *scope, const pir_op_desc *op) {
+pir_status pir_visit_op_accesses(pir_access_visitor *visitor, pir_scope *scope, const pir_op_desc *op) {
     bool is_control = pir_is_while_op(op) || pir_is_conditional_op(op);
     if (is_control)
         PIR_CHECK(visit_names(visitor, scope, pir_desc_input(op, pir_condition_slot(op)), false));
@@ -62,6 +62,7 @@ static pir_status visit_op(pir_access_visitor *visitor, pir_scope *scope, const 
 }
 
 pir_status pir_visit_accesses(pir_access_visitor *visitor, pir_scope *scope) {
-    for (size_t i = 0; i < scope->desc->n_ops; i++) PIR_CHECK(visit_op(visitor, scope, scope->desc->ops[i]));
+    for (size_t i = 0; i < scope->desc->n_ops; i++)
+        PIR_CHECK(pir_visit_op_accesses(visitor, scope, scope->desc->ops[i]));
     return PIR_OK;
 }

@@ -82,5 +82,6 @@ pir_status pir_census_require_support(const pir_census *census, pir_error *err) 
         else
             pir_error_append(err, ", %s (%zu)", op->name, op->count);
     }
+    if (status != PIR_OK) pir_error_append(err, "; --keep-unknown carries them along untranslated");
     return status;
 }

@@ -54,11 +54,6 @@ static bool is_carried(const block_use *use, const pir_variable *spared) {
     return variable->weight || read_outside || (use->reads && !use->overwritten);
 }
 
-static bool has_value(const pir_variable *variable) {
-    return variable->value || variable->initial || variable->weight || variable->is_input ||
-           pir_desc_var_type(variable->desc).is_array;
-}
-
 static void find_carried(pir_case *c, const pir_variable *spared, sub_block *sub) {
     pir_translation *t = c->state->t;
     const int32_t *index;
@@ -76,7 +71,7 @@ static void find_carried(pir_case *c, const pir_variable *spared, sub_block *sub
         scan.written[i] = scan.written[sub->carried_count];
         scan.written[sub->carried_count] = use;
         sub->before[sub->carried_count++] =
-            has_value(use->variable) ? pir_variable_read(t, use->variable) : NULL;
+            pir_variable_has_value(use->variable) ? pir_variable_read(t, use->variable) : NULL;
     }
 }
 

@@ -81,6 +81,13 @@ const pir_attr_desc *pir_desc_attr(const pir_op_desc *op, const char *name) {
     return NULL;
 }
 
+void pir_desc_drop_attr(pir_op_desc *op, const char *name) {
+    size_t kept = 0;
+    for (size_t i = 0; op && i < op->n_attrs; i++)
+        if (strcmp(op->attrs[i]->name, name) != 0) op->attrs[kept++] = op->attrs[i];
+    if (op) op->n_attrs = kept;
+}
+
 pir_strings pir_desc_attr_variables(const pir_attr_desc *attr) {
     if (attr && attr->type == PIR_ATTR_TYPE(VAR) && attr->var_name)
         return (pir_strings){(const char *const *)&attr->var_name, 1};

@@ -35,8 +35,10 @@ pir_strings pir_desc_input(const pir_op_desc *op, const char *slot);
 pir_strings pir_desc_output(const pir_op_desc *op, const char *slot);
 pir_strings pir_desc_arguments(const pir_slot_desc *slot);
 
-/* NULL if the op lacks it. The calls after this one accept that. */
+/* NULL if the op lacks it, which the calls that take an attribute accept. */
 const pir_attr_desc *pir_desc_attr(const pir_op_desc *op, const char *name);
+/* Accepts a NULL op. */
+void pir_desc_drop_attr(pir_op_desc *op, const char *name);
 /* The variables that a VAR or VARS attribute names. */
 pir_strings pir_desc_attr_variables(const pir_attr_desc *attr);
 /* The blocks that a BLOCK or BLOCKS attribute names. */

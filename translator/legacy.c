@@ -25,17 +25,6 @@ static pir_variable *add_variable(pir_legacy *legacy, pir_scope *scope, const ch
     return variable;
 }
 
-static pir_status add_weight(pir_legacy *legacy, pir_variable *variable, pir_error *err) {
-    pir_weights *weights = &legacy->weights;
-    pir_weight **grown = pir_arena_grow(legacy->arena, (void *)weights->at, weights->count, sizeof *grown);
-    variable->weight = PIR_NEW(legacy->arena, pir_weight, 1);
-    if (!grown || !variable->weight) return pir_out_of_memory(err);
-    *variable->weight = (pir_weight){variable->name, pir_desc_var_type(variable->desc)};
-    weights->at = grown;
-    weights->at[weights->count++] = variable->weight;
-    return PIR_OK;
-}
-
 static pir_status declare(pir_legacy *legacy, pir_scope *scope, pir_var_desc *desc, pir_error *err) {
     if (desc->persistable) scope = legacy->scopes;
     if (pir_map_get(&scope->variables, desc->name)) return PIR_OK;
@@ -44,8 +33,10 @@ static pir_status declare(pir_legacy *legacy, pir_scope *scope, pir_var_desc *de
     if (scope != legacy->scopes &&
         !pir_map_put(&legacy->sub_block_variables, legacy->arena, desc->name, desc))
         return pir_out_of_memory(err);
-    bool is_stored = desc->persistable && pir_desc_holds_tensors(desc) && !pir_desc_var_type(desc).is_array;
-    return is_stored ? add_weight(legacy, variable, err) : PIR_OK;
+    pir_type type = pir_desc_var_type(desc);
+    if (!desc->persistable || !pir_desc_holds_tensors(desc) || type.is_array) return PIR_OK;
+    variable->weight = pir_weights_add(&legacy->weights, legacy->arena, desc->name, &type);
+    return variable->weight ? PIR_OK : pir_out_of_memory(err);
 }
 
 /* ---- Blocks, and the uses of variables. ---- */

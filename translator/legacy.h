@@ -87,5 +87,6 @@ typedef struct pir_access_visitor {
 /* The lists of variables on while and conditional_block ops are often wrong, so their blocks speak for them.
  */
 pir_status pir_visit_accesses(pir_access_visitor *visitor, pir_scope *scope);
+pir_status pir_visit_op_accesses(pir_access_visitor *visitor, pir_scope *scope, const pir_op_desc *op);
 
 #endif

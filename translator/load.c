@@ -29,9 +29,10 @@ static pir_status load_legacy(loader *l, pir_program *program, pir_error *err) {
     pir_legacy legacy;
     pir_census census;
     PIR_CHECK(open_legacy(l, &legacy, &census, err));
-    PIR_CHECK(pir_census_require_support(&census, err));
+    bool keep_unknown = l->options->keep_unknown;
+    if (!keep_unknown) PIR_CHECK(pir_census_require_support(&census, err));
     pir_status status = read_weights(l, &legacy.weights, err);
-    if (status == PIR_OK) status = pir_translate(&legacy, &census, program, err);
+    if (status == PIR_OK) status = pir_translate(&legacy, &census, keep_unknown, program, err);
     pir_weights_release(&legacy.weights);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Protobuf's text format, which protobuf-c does not read. */
+/* Protobuf's text format, which protobuf-c neither reads nor writes. */
 #ifndef PIR_TRANSLATOR_PBTXT_H
 #define PIR_TRANSLATOR_PBTXT_H
 
@@ -15,6 +15,9 @@ typedef struct {
  */
 pir_status pir_pbtxt_encode(const ProtobufCMessageDescriptor *type, const pir_pbtxt_alias *aliases,
                             const char *text, size_t size, pir_text *wire, pir_error *err);
+
+/* The message's fields, on one line. */
+void pir_pbtxt_print(pir_text *text, const ProtobufCMessage *message);
 
 /* Passes over white space and comments. */
 const char *pir_pbtxt_skip_space(const char *at);

@@ -3,6 +3,7 @@
 
 #include "dialect/json.h"
 #include "dialect/print.h"
+#include "translator/export.h"
 #include "translator/weights_out.h"
 
 static pir_status save_written(const pir_program *program, const char *path, pir_text *text,
@@ -31,7 +32,7 @@ pir_status pir_program_save(const pir_program *program, const char *path, pir_er
     static const struct {
         const char *extension;
         pir_status (*save)(const pir_program *program, const char *path, pir_error *err);
-    } formats[] = {{".pir", save_text}, {".json", save_json}};
+    } formats[] = {{".pir", save_text}, {".json", save_json}, {".pdmodel", pir_legacy_save}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < PIR_COUNT(formats); i++)
         if (strcmp(extension, formats[i].extension) == 0) return formats[i].save(program, path, err);

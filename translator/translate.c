@@ -27,15 +27,27 @@ static void end_op(pir_translation *t) {
     pir_error_prepend(t->b.err, "%s", t->b.origin);
 }
 
-static void translate_op(pir_translation *t, pir_scope *scope, const pir_op_desc *op) {
+/* Fails with PIR_UNSUPPORTED if there is no translation, or none for this use of the op. */
+static void translate_known_op(pir_translation *t, pir_scope *scope, const pir_op_desc *op) {
     const pir_op_kind *kind = pir_map_get(&t->census.kinds, op->type);
     struct pir_case_state state = {t, scope, op};
     pir_case c = {&t->b, op->type, kind->version, pir_desc_release(t->legacy->desc), kind->how.def, &state};
     if (kind->how.translate)
         kind->how.translate(&c);
-    else
+    else if (c.def)
         pir_case_apply(&c, c.def);
+    else
+        pir_builder_fail(&t->b, PIR_UNSUPPORTED, "the op is not supported");
     pir_case_finish(&c);
+}
+
+static void translate_op(pir_translation *t, pir_scope *scope, const pir_op_desc *op) {
+    translate_known_op(t, scope, op);
+    if (t->b.status != PIR_UNSUPPORTED || !t->keep_unknown || pir_is_while_op(op) ||
+        pir_is_conditional_op(op))
+        return;
+    t->b.status = PIR_OK;
+    pir_translate_opaque(t, scope, op);
 }
 
 void pir_translate_block(pir_translation *t, pir_scope *scope, pir_block *block) {
@@ -113,8 +125,9 @@ static pir_status apply_declared_sizes(pir_translation *t) {
     return status == PIR_INVALID ? infer_again(t, false) : status;
 }
 
-pir_status pir_translate(pir_legacy *legacy, const pir_census *census, pir_program *program, pir_error *err) {
-    pir_translation t = {pir_builder_at_end(program, &program->body, err), legacy, *census};
+pir_status pir_translate(pir_legacy *legacy, const pir_census *census, bool keep_unknown,
+                         pir_program *program, pir_error *err) {
+    pir_translation t = {pir_builder_at_end(program, &program->body, err), legacy, *census, keep_unknown};
     legacy->scopes->block = &program->body;
     t.fetched = pir_translation_alloc(&t, legacy->scopes->desc->n_ops, sizeof(pir_value *));
     emit_feeds(&t);

@@ -8,6 +8,7 @@ typedef struct {
     pir_builder b; /* always at the end of the block being translated */
     pir_legacy *legacy;
     pir_census census;
+    bool keep_unknown;
     pir_op *last_source;  /* inputs and parameters stand together at the front of the program */
     pir_value **fetched;  /* by the index of the fetch op */
     bool failure_located; /* the message names the op already */
@@ -22,9 +23,11 @@ struct pir_case_state {
 };
 
 /* Fills an empty program, taking the weights that were loaded. */
-pir_status pir_translate(pir_legacy *legacy, const pir_census *census, pir_program *program, pir_error *err);
+pir_status pir_translate(pir_legacy *legacy, const pir_census *census, bool keep_unknown,
+                         pir_program *program, pir_error *err);
 /* Translates the ops of a scope onto the end of `block`. */
 void pir_translate_block(pir_translation *t, pir_scope *scope, pir_block *block);
+void pir_translate_opaque(pir_translation *t, pir_scope *scope, const pir_op_desc *op);
 /* Gives the op's outputs the values that were bound to them. */
 void pir_case_finish(pir_case *c);
 
@@ -37,6 +40,8 @@ void *pir_translation_alloc(pir_translation *t, size_t count, size_t size);
 
 /* ---- Variables. ---- */
 
+/* Whether it has been written, or holds something without that. */
+bool pir_variable_has_value(const pir_variable *variable);
 /* Its value now. If nothing has written it, that is a new parameter, input or empty array. */
 pir_value *pir_variable_read(pir_translation *t, pir_variable *variable);
 void pir_variable_write(pir_translation *t, pir_variable *variable, pir_value *value);

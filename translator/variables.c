@@ -7,6 +7,11 @@ const char *pir_variable_name(pir_translation *t, pir_variable *variable) {
     return variable->kept_name;
 }
 
+bool pir_variable_has_value(const pir_variable *variable) {
+    return variable->value || variable->initial || variable->weight || variable->is_input ||
+           pir_desc_var_type(variable->desc).is_array;
+}
+
 void pir_variable_write(pir_translation *t, pir_variable *variable, pir_value *value) {
     if (!value) return;
     if (!value->name) value->name = pir_variable_name(t, variable);

@@ -181,9 +181,22 @@ static int by_name(const void *a, const void *b) {
     return strcmp((*(pir_weight *const *)a)->name, (*(pir_weight *const *)b)->name);
 }
 
+void pir_weights_sort(pir_weights *weights) {
+    if (weights->count) qsort((void *)weights->at, weights->count, sizeof(pir_weight *), by_name);
+}
+
+pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name, const pir_type *declared) {
+    pir_weight **grown = pir_arena_grow(arena, (void *)weights->at, weights->count, sizeof(pir_weight *));
+    pir_weight *weight = PIR_NEW(arena, pir_weight, 1);
+    if (!grown || !weight) return NULL;
+    *weight = (pir_weight){name, *declared};
+    weights->at = grown;
+    return grown[weights->count++] = weight;
+}
+
 pir_status pir_weights_read(pir_weights *weights, pir_arena *arena, pir_error *err) {
     if (!weights->path || !weights->count) return PIR_OK;
-    qsort((void *)weights->at, weights->count, sizeof *weights->at, by_name);
+    pir_weights_sort(weights);
     if (is_pickle(weights->path)) return read_pickles(weights, arena, err);
     if (pir_path_kind_of(weights->path) != PIR_PATH_FOLDER)
         return read_file(weights->path, weights->at, weights->count, arena, err);

@@ -21,6 +21,11 @@ typedef struct {
     const char *path; /* where they are, once they are found */
 } pir_weights;
 
+/* NULL when memory runs out. */
+pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name, const pir_type *declared);
+/* Into the order of a combined file. */
+void pir_weights_sort(pir_weights *weights);
+
 /* Sets `path` to `params` if that is not NULL, else looks beside the program. Finding none is no failure. */
 pir_status pir_weights_find(pir_weights *weights, const char *program_path, const char *params,
                             pir_arena *arena, pir_error *err);

@@ -1,6 +1,5 @@
 #include "translator/weights_out.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -34,38 +33,20 @@ static pir_status write_tensor(pir_writer *file, const pir_tensor *tensor, pir_e
     return PIR_OK;
 }
 
-static const char *name_of(const pir_op *parameter) {
-    return ((const pir_parameter_args *)parameter->args)->parameter_name;
-}
-
-static int by_name(const void *a, const void *b) {
-    return strcmp(name_of(*(const pir_op *const *)a), name_of(*(const pir_op *const *)b));
-}
-
 /* Leaves `file` unopened if there are no weights. */
-static pir_status write_weights(const pir_program *program, const char *path, pir_arena *arena,
-                                pir_writer *file, pir_error *err) {
-    const pir_op **parameters = NULL;
-    size_t count = 0;
-    for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
-        if (op->def != &pir_op_parameter || !op->weight) continue;
-        parameters = pir_arena_grow(arena, parameters, count, sizeof(pir_op *));
-        if (!parameters) return pir_out_of_memory(err);
-        parameters[count++] = op;
-    }
-    if (!count) return PIR_OK;
-    qsort(parameters, count, sizeof(pir_op *), by_name);
+static pir_status write_weights(pir_weights *weights, const char *path, pir_arena *arena, pir_writer *file, pir_error *err) {
+    if (!weights->count) return PIR_OK;
+    pir_weights_sort(weights);
     const char *weights_path = pir_path_with_extension(arena, path, ".pdiparams");
     if (!weights_path) return pir_out_of_memory(err);
     PIR_CHECK(pir_writer_open(file, weights_path, err));
-    for (size_t i = 0; i < count; i++)
-        if (!i || by_name(&parameters[i - 1], &parameters[i]) != 0)
-            PIR_TRY(err, write_tensor(file, parameters[i]->weight, err), "weight '%s'",
-                    name_of(parameters[i]));
+    for (size_t i = 0; i < weights->count; i++)
+        if (!i || strcmp(weights->at[i - 1]->name, weights->at[i]->name) != 0)
+            PIR_TRY(err, write_tensor(file, weights->at[i]->tensor, err), "weight '%s'", weights->at[i]->name);
     return pir_writer_finish(file, err);
 }
 
-pir_status pir_write_with_weights(const pir_program *program, const char *path, const void *bytes,
+pir_status pir_write_with_listed_weights(pir_weights *listed, const char *path, const void *bytes,
                                   size_t size, pir_error *err) {
     PIR_REQUIRE(err, pir_path_kind_of(path) != PIR_PATH_FOLDER, "cannot write %s: it is a folder", path);
     pir_arena arena = {0};
@@ -73,11 +54,31 @@ pir_status pir_write_with_weights(const pir_program *program, const char *path, 
     PIR_CHECK(pir_writer_open(&file, path, err));
     pir_writer_write(&file, bytes, size);
     pir_status status = pir_writer_finish(&file, err);
-    if (status == PIR_OK) status = write_weights(program, path, &arena, &weights, err);
+    if (status == PIR_OK) status = write_weights(listed, path, &arena, &weights, err);
     if (status == PIR_OK && weights.temporary) status = pir_writer_commit(&weights, err);
     if (status == PIR_OK) status = pir_writer_commit(&file, err);
     pir_writer_close(&weights);
     pir_writer_close(&file);
+    pir_arena_free(&arena);
+    return status;
+}
+
+static pir_status list_parameters(const pir_program *program, pir_arena *arena, pir_weights *weights, pir_error *err) {
+    for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
+        if (op->def != &pir_op_parameter || !op->weight) continue;
+        pir_weight *weight = pir_weights_add(weights, arena, ((const pir_parameter_args *)op->args)->parameter_name, &op->weight->type);
+        if (!weight) return pir_out_of_memory(err);
+        weight->tensor = op->weight;
+    }
+    return PIR_OK;
+}
+
+pir_status pir_write_with_weights(const pir_program *program, const char *path, const void *bytes,
+                                  size_t size, pir_error *err) {
+    pir_arena arena = {0};
+    pir_weights weights = {0};
+    pir_status status = list_parameters(program, &arena, &weights, err);
+    if (status == PIR_OK) status = pir_write_with_listed_weights(&weights, path, bytes, size, err);
     pir_arena_free(&arena);
     return status;
 }

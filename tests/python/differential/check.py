@@ -107,19 +107,23 @@ def check(ops, tolerance, folder):
         pytest.fail("\n".join([heading, *failures[:FAILURES_SHOWN]]), pytrace=False)
 
 
+def draw(generator, op_type, count):
+    total = count * int(os.environ.get("PIROGUE_CASES", "1"))
+    ops = [generator(Draw(generator.__name__, op_type, index)) for index in range(total)]
+    for op in ops:
+        op.type = op.type or op_type
+    return ops
+
+
 def cases(*op_types, count=24, tolerance=agreement.OP):
     """Makes a generator, a function from a Draw to an Op, into a test of `count` cases for each op type."""
 
     def decorate(generator):
         @pytest.mark.parametrize("op_type", op_types)
         def test(op_type, tmp_path):
-            total = count * int(os.environ.get("PIROGUE_CASES", "1"))
-            ops = [generator(Draw(generator.__name__, op_type, index)) for index in range(total)]
-            for op in ops:
-                op.type = op.type or op_type
-            check(ops, tolerance, tmp_path)
+            check(draw(generator, op_type, count), tolerance, tmp_path)
 
-        test.op_types = op_types
+        test.op_types, test.generator, test.tolerance = op_types, generator, tolerance
         return test
 
     return decorate

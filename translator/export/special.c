@@ -1,0 +1,385 @@
+/* PIR ops whose legacy form the general rule does not give. */
+#include <math.h>
+
+#include "base/text.h"
+#include "translator/export/exporter.h"
+
+static pir_attr attr_of(const pir_op *op, const char *name) {
+    return pir_op_attr(op, (size_t)pir_def_attr(op->def, name));
+}
+
+static pir_op_desc *by_rule(pir_exporter *e, const pir_op *op) {
+    return pir_export_by_rule(e, op, op->def->legacy_name);
+}
+
+static void set_int(pir_exporter *e, pir_op_desc *desc, const char *name, int64_t value) {
+    pir_export_attr(e, desc, name, PIR_ATTR_I32, PIR_INT_ATTR(value));
+}
+
+static void set_ints(pir_exporter *e, pir_op_desc *desc, const char *name, pir_ints value) {
+    pir_export_attr(e, desc, name, PIR_ATTR_I32S, PIR_INTS_ATTR(value));
+}
+
+static void set_bool(pir_exporter *e, pir_op_desc *desc, const char *name, bool value) {
+    pir_export_attr(e, desc, name, PIR_ATTR_BOOL, PIR_BOOL_ATTR(value));
+}
+
+static void set_dtype(pir_exporter *e, pir_op_desc *desc, const char *name, const pir_value *like) {
+    pir_export_attr(e, desc, name, PIR_ATTR_DTYPE, PIR_DTYPE_ATTR(like->tensor.type.dtype));
+}
+
+/* An op with the first result as its Out. */
+static pir_op_desc *new_op_for(pir_exporter *e, const pir_op *op, const char *type) {
+    pir_op_desc *desc = pir_export_new_op(e, type);
+    pir_export_output(e, desc, "Out", pir_export_name(e, pir_result(op, 0)));
+    return desc;
+}
+
+static void cast_input(pir_exporter *e, pir_op_desc *desc, const char *slot, const pir_value *value,
+                       pir_dtype dtype) {
+    pir_export_input(e, desc, slot, pir_export_cast(e, pir_export_name(e, value), dtype, NULL));
+}
+
+/* ---- Constants. ---- */
+
+/* The attribute `value` is a float; `str_value` has the digits that do not fit. */
+static void set_fill_value(pir_exporter *e, pir_op_desc *desc, const pir_value *out, double value) {
+    pir_dtype dtype = out->tensor.type.dtype;
+    pir_text digits = {0};
+    if (dtype == PIR_F64 && !isnan(value) && (float)value != value) pir_text_real(&digits, value, false);
+    if (pir_dtype_is_integer(dtype) && (float)value != value) pir_text_printf(&digits, "%.0f", trunc(value));
+    const char *kept =
+        pir_export_checked(e, digits.failed ? NULL : pir_arena_string(&e->arena, pir_text_string(&digits)));
+    pir_text_release(&digits);
+    pir_export_attr(e, desc, "value", PIR_ATTR_F32, PIR_DOUBLE_ATTR(value));
+    pir_export_attr(e, desc, "str_value", PIR_ATTR_STRING, PIR_STRING_ATTR(kept));
+    set_bool(e, desc, "force_cpu", false);
+    set_dtype(e, desc, "dtype", out);
+}
+
+static void append_constant(pir_exporter *e, const pir_op *op, pir_op_desc *desc) {
+    pir_export_append(e, desc);
+    const pir_export_value *out = &e->values[pir_result(op, 0)->id];
+    if (e->status == PIR_OK && !op->def->operand_count && !out->overwritten) out->variable->constant = desc;
+}
+
+static void fill(pir_exporter *e, const pir_op *op, double value) {
+    const pir_type *type = &pir_result(op, 0)->tensor.type;
+    pir_op_desc *desc = new_op_for(e, op, "fill_constant");
+    pir_export_attr(e, desc, "shape", PIR_ATTR_I64S,
+                    PIR_INTS_ATTR(((pir_ints){type->dims, (size_t)type->rank})));
+    set_fill_value(e, desc, pir_result(op, 0), value);
+    append_constant(e, op, desc);
+}
+
+static void full(pir_exporter *e, const pir_op *op) {
+    fill(e, op, pir_attr_real(attr_of(op, "value")));
+}
+
+static void list_values(pir_exporter *e, const pir_op *op, pir_attr values) {
+    static const struct {
+        const char *name;
+        pir_attr_kind kind;
+    } lists[PIR_DTYPE_COUNT] = {[PIR_BOOL] = {"bool_values", PIR_ATTR_I32S},
+                                [PIR_I32] = {"int32_values", PIR_ATTR_I32S},
+                                [PIR_I64] = {"int64_values", PIR_ATTR_I64S},
+                                [PIR_F32] = {"fp32_values", PIR_ATTR_F32S},
+                                [PIR_F64] = {"fp64_values", PIR_ATTR_F64S}};
+    const pir_type *type = &pir_result(op, 0)->tensor.type;
+    if (!pir_attr_count(values)) {
+        fill(e, op, 0);
+    } else if (!lists[type->dtype].name) {
+        e->obstacle = "of a dtype narrower than 32 bits, or complex";
+    } else {
+        pir_op_desc *desc = new_op_for(e, op, "assign_value");
+        set_ints(e, desc, "shape", (pir_ints){type->dims, (size_t)type->rank});
+        set_dtype(e, desc, "dtype", pir_result(op, 0));
+        pir_export_attr(e, desc, lists[type->dtype].name, lists[type->dtype].kind, values);
+        append_constant(e, op, desc);
+    }
+}
+
+static void full_int_array(pir_exporter *e, const pir_op *op) {
+    list_values(e, op, attr_of(op, "value"));
+}
+
+static void assign_value(pir_exporter *e, const pir_op *op) {
+    list_values(e, op, attr_of(op, "values"));
+}
+
+static void full_with_tensor(pir_exporter *e, const pir_op *op) {
+    static const pir_operand_def shape = {.legacy_name = "shape",
+                                          .kind = PIR_PORT_INT_ARRAY,
+                                          .constant_kind = PIR_ATTR_I64S,
+                                          .tensor_slot = "ShapeTensor",
+                                          .tensors_slot = "ShapeTensorList"};
+    pir_op_desc *desc = new_op_for(e, op, "fill_constant");
+    pir_attr value = pir_export_constant(e, op, 0);
+    bool is_exact = pir_attr_is_real(value) ||
+                    (pir_attr_is_integer(value) && pir_real_to_int(pir_attr_real(value)) == value.integer);
+    if (!is_exact)
+        cast_input(e, desc, "ValueTensor", pir_operand(op, 0), pir_result(op, 0)->tensor.type.dtype);
+    set_fill_value(e, desc, pir_result(op, 0), is_exact ? pir_attr_real(value) : 0);
+    pir_export_operand(e, desc, op, 1, &shape);
+    pir_export_append(e, desc);
+}
+
+static void full_batch_size_like(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    set_fill_value(e, desc, pir_result(op, 0), pir_attr_real(attr_of(op, "value")));
+    pir_export_append(e, desc);
+}
+
+static void empty_like(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = new_op_for(e, op, "fill_any_like");
+    pir_export_input(e, desc, "X", pir_export_name(e, pir_operand(op, 0)));
+    pir_export_attr(e, desc, "value", PIR_ATTR_F32, PIR_FLOAT_ATTR(0));
+    set_dtype(e, desc, "dtype", pir_result(op, 0));
+    pir_export_append(e, desc);
+}
+
+/* Its bounds are always tensors, and their dtype is that of the result. */
+static void arange(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = new_op_for(e, op, "range");
+    for (size_t i = 0; i < op->def->operand_count; i++)
+        cast_input(e, desc, op->def->operands[i].tensor_slot, pir_operand(op, i),
+                   pir_result(op, 0)->tensor.type.dtype);
+    pir_export_append(e, desc);
+}
+
+/* ---- Arithmetic. ---- */
+
+static void cast(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    set_dtype(e, desc, "in_dtype", pir_operand(op, 0));
+    pir_export_append(e, desc);
+}
+
+static void broadcasting(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    set_int(e, desc, "axis", -1);
+    pir_export_append(e, desc);
+}
+
+static void reduction(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    int operand = pir_def_operand(op->def, "axis");
+    pir_attr axes =
+        operand == PIR_NO_PORT ? attr_of(op, "axis") : pir_export_constant(e, op, (size_t)operand);
+    bool says_all = pir_def_attr(op->def, "reduce_all") != PIR_NO_PORT && attr_of(op, "reduce_all").integer;
+    if (axes.kind != PIR_ATTR_NONE) set_ints(e, desc, "dim", axes.ints);
+    set_bool(e, desc, "reduce_all", says_all || (axes.kind != PIR_ATTR_NONE && !axes.ints.count));
+    if (op->def == &pir_op_sum && attr_of(op, "dtype").dtype != PIR_UNDEFINED)
+        set_dtype(e, desc, "in_dtype", pir_operand(op, 0));
+    pir_export_append(e, desc);
+}
+
+/* As attributes the tolerances would be strings. */
+static void closeness(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = new_op_for(e, op, op->def->legacy_name);
+    for (size_t i = 0; i < op->def->operand_count; i++) {
+        const pir_operand_def *operand = &op->def->operands[i];
+        if (operand->tensor_slot)
+            cast_input(e, desc, operand->tensor_slot, pir_operand(op, i), PIR_F64);
+        else
+            pir_export_operand(e, desc, op, i, operand);
+    }
+    set_bool(e, desc, "equal_nan", attr_of(op, "equal_nan").integer);
+    pir_export_append(e, desc);
+}
+
+/* ---- Shapes, slices and arrays. ---- */
+
+static void shape64(pir_exporter *e, const pir_op *op) {
+    pir_type type = pir_result(op, 0)->tensor.type;
+    type.dtype = PIR_I32;
+    const char *narrow = pir_export_temporary(e, &type);
+    pir_op_desc *desc = pir_export_new_op(e, "shape");
+    pir_export_input(e, desc, "Input", pir_export_name(e, pir_operand(op, 0)));
+    pir_export_output(e, desc, "Out", narrow);
+    pir_export_append(e, desc);
+    pir_export_cast(e, narrow, PIR_I64, pir_export_name(e, pir_result(op, 0)));
+}
+
+static void slice(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    for (size_t i = 0; i < op->def->attr_count; i++)
+        set_ints(e, desc, op->def->attrs[i].legacy_name, pir_op_attr(op, i).ints);
+    pir_export_append(e, desc);
+}
+
+static void slice_array(pir_exporter *e, const pir_op *op) {
+    bool takes_one = op->def == &pir_op_slice_array_dense;
+    pir_op_desc *desc = by_rule(e, op);
+    set_ints(e, desc, "axes", PIR_INTS(0));
+    set_ints(e, desc, "infer_flags", PIR_INTS(-1));
+    set_ints(e, desc, "decrease_axis", takes_one ? PIR_INTS(0) : (pir_ints){0});
+    if (takes_one) set_ints(e, desc, "ends", PIR_INTS(INT32_MAX));
+    pir_export_append(e, desc);
+}
+
+static void set_value(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    set_dtype(e, desc, "dtype", pir_operand(op, 0));
+    pir_export_append(e, desc);
+}
+
+static void split(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    if (op->def == &pir_op_split)
+        set_int(e, desc, "num", 0);
+    else
+        set_ints(e, desc, "sections", (pir_ints){0});
+    pir_export_append(e, desc);
+}
+
+/* A legacy array starts empty by being declared. */
+static void create_array(pir_exporter *e, const pir_op *op) {
+    pir_export_name(e, pir_result(op, 0));
+}
+
+static void array_write(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    pir_export_drop_input(desc, "array");
+    pir_export_touch(e, pir_export_name(e, pir_operand(op, 0)), false);
+    pir_export_append(e, desc);
+}
+
+/* ---- Layers. ---- */
+
+/* Paddle 2 insists that the statistics are updated in place, even when they are not updated. */
+static void batch_norm(pir_exporter *e, const pir_op *op) {
+    enum { MEAN = 1, VARIANCE = 2 };
+    pir_export_share(e, pir_result(op, MEAN), pir_operand(op, MEAN));
+    pir_export_share(e, pir_result(op, VARIANCE), pir_operand(op, VARIANCE));
+    pir_export_append(e, by_rule(e, op));
+}
+
+/* matmul_v2 drops LoD. Its predecessor does not, and is the same for a matrix on the right. */
+static void matmul(pir_exporter *e, const pir_op *op) {
+    const pir_matmul_args *a = op->args;
+    if (!e->has_lod || a->x->type.rank < 2 || a->y->type.rank != 2 || !pir_dtype_is_real(a->x->type.dtype)) {
+        pir_export_append(e, by_rule(e, op));
+        return;
+    }
+    pir_op_desc *desc = new_op_for(e, op, "matmul");
+    for (size_t i = 0; i < op->def->operand_count; i++) pir_export_operand(e, desc, op, i, &op->def->operands[i]);
+    set_bool(e, desc, "transpose_X", a->transpose_x);
+    set_bool(e, desc, "transpose_Y", a->transpose_y);
+    pir_export_attr(e, desc, "alpha", PIR_ATTR_F32, PIR_FLOAT_ATTR(1));
+    pir_export_append(e, desc);
+}
+
+static void dropout(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    if (!pir_is(attr_of(op, "mode").string, "upscale_in_train"))
+        pir_export_attr(e, desc, "dropout_implementation", PIR_ATTR_STRING,
+                        PIR_STRING_ATTR("downgrade_in_infer"));
+    pir_export_append(e, desc);
+}
+
+static void rnn(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    pir_export_drop_input(desc, "dropout_state_in");
+    pir_export_append(e, desc);
+}
+
+/* Paddle 2 works the range out from the number of bits. */
+static void quantize_linear(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    double levels = ldexp(1, (int)attr_of(op, "bit_length").integer - 1);
+    if (pir_attr_real(attr_of(op, "qmin")) != -levels || pir_attr_real(attr_of(op, "qmax")) != levels - 1)
+        e->obstacle = "with a range other than that of its bit_length";
+    pir_desc_drop_attr(desc, "qmin");
+    pir_desc_drop_attr(desc, "qmax");
+    pir_export_append(e, desc);
+}
+
+/* ---- What came after Paddle 2.6. ---- */
+
+static void without_new_attrs(pir_exporter *e, const pir_op *op) {
+    static const char *const new_attrs[] = {"a",         "b",       "ceil_mode", "decimals",
+                                            "exclusive", "reverse", "value"};
+    pir_op_desc *desc = by_rule(e, op);
+    for (size_t i = 0; i < PIR_COUNT(new_attrs); i++) {
+        int index = pir_def_attr(op->def, new_attrs[i]);
+        if (index == PIR_NO_PORT) continue;
+        pir_desc_drop_attr(desc, new_attrs[i]);
+        if (!pir_attr_equal(pir_op_attr(op, (size_t)index), op->def->attrs[index].legacy_default))
+            e->obstacle =
+                pir_export_checked(e, pir_arena_format(&e->arena, "with its attribute %s set", new_attrs[i]));
+    }
+    pir_export_append(e, desc);
+}
+
+static void too_new(pir_exporter *e, const pir_op *op) {
+    e->obstacle = "";
+}
+
+const pir_export_case pir_export_special_cases[] = {
+    {&pir_op_full, full},
+    {&pir_op_full_, full},
+    {&pir_op_full_int_array, full_int_array},
+    {&pir_op_assign_value, assign_value},
+    {&pir_op_assign_value_, assign_value},
+    {&pir_op_full_with_tensor, full_with_tensor},
+    {&pir_op_full_batch_size_like, full_batch_size_like},
+    {&pir_op_empty_like, empty_like},
+    {&pir_op_arange, arange},
+
+    {&pir_op_cast, cast},
+    {&pir_op_add, broadcasting},
+    {&pir_op_subtract, broadcasting},
+    {&pir_op_multiply, broadcasting},
+    {&pir_op_divide, broadcasting},
+    {&pir_op_floor_divide, broadcasting},
+    {&pir_op_remainder, broadcasting},
+    {&pir_op_maximum, broadcasting},
+    {&pir_op_minimum, broadcasting},
+    {&pir_op_elementwise_pow, broadcasting},
+    {&pir_op_equal, broadcasting},
+    {&pir_op_not_equal, broadcasting},
+    {&pir_op_less_than, broadcasting},
+    {&pir_op_less_equal, broadcasting},
+    {&pir_op_greater_than, broadcasting},
+    {&pir_op_greater_equal, broadcasting},
+    {&pir_op_sum, reduction},
+    {&pir_op_mean, reduction},
+    {&pir_op_max, reduction},
+    {&pir_op_min, reduction},
+    {&pir_op_amax, reduction},
+    {&pir_op_amin, reduction},
+    {&pir_op_prod, reduction},
+    {&pir_op_all, reduction},
+    {&pir_op_any, reduction},
+    {&pir_op_frobenius_norm, reduction},
+    {&pir_op_isclose, closeness},
+    {&pir_op_allclose, closeness},
+
+    {&pir_op_shape64, shape64},
+    {&pir_op_slice, slice},
+    {&pir_op_slice_array, slice_array},
+    {&pir_op_slice_array_dense, slice_array},
+    {&pir_op_set_value, set_value},
+    {&pir_op_set_value_with_tensor, set_value},
+    {&pir_op_split, split},
+    {&pir_op_split_with_num, split},
+    {&pir_op_create_array, create_array},
+    {&pir_op_array_write_, array_write},
+
+    {&pir_op_batch_norm, batch_norm},
+    {&pir_op_matmul, matmul},
+    {&pir_op_dropout, dropout},
+    {&pir_op_rnn, rnn},
+    {&pir_op_quantize_linear, quantize_linear},
+    {&pir_op_dequantize_linear, quantize_linear},
+
+    {&pir_op_cumprod, without_new_attrs},
+    {&pir_op_max_pool2d_with_index, without_new_attrs},
+    {&pir_op_max_pool3d_with_index, without_new_attrs},
+    {&pir_op_round, without_new_attrs},
+    {&pir_op_thresholded_relu, without_new_attrs},
+    {&pir_op_truncated_gaussian_random, without_new_attrs},
+    {&pir_op_copysign, too_new},
+    {0},
+};
