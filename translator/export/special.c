@@ -208,6 +208,28 @@ static void slice(pir_exporter *e, const pir_op *op) {
     pir_export_append(e, desc);
 }
 
+static void strided_slice(pir_exporter *e, const pir_op *op) {
+    static const int64_t unknown[PIR_MAX_RANK] = {-1, -1, -1, -1, -1, -1, -1, -1, -1};
+    static const int64_t known[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
+    pir_op_desc *desc = by_rule(e, op);
+    size_t axes = attr_of(op, "axes").ints.count;
+    bool computed = desc && desc->n_inputs > 1;
+    set_ints(e, desc, "infer_flags",
+             (pir_ints){computed ? unknown : known, axes < PIR_MAX_RANK ? axes : PIR_MAX_RANK});
+    set_ints(e, desc, "decrease_axis", (pir_ints){0});
+    pir_export_append(e, desc);
+}
+
+static void triangle(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    set_bool(e, desc, "lower", op->def == &pir_op_tril);
+    pir_export_append(e, desc);
+}
+
+static void assign_out(pir_exporter *e, const pir_op *op) {
+    pir_export_assign(e, pir_export_name(e, pir_operand(op, 0)), pir_export_name(e, pir_result(op, 0)));
+}
+
 static void slice_array(pir_exporter *e, const pir_op *op) {
     bool takes_one = op->def == &pir_op_slice_array_dense;
     pir_op_desc *desc = by_rule(e, op);
@@ -263,7 +285,8 @@ static void matmul(pir_exporter *e, const pir_op *op) {
         return;
     }
     pir_op_desc *desc = new_op_for(e, op, "matmul");
-    for (size_t i = 0; i < op->def->operand_count; i++) pir_export_operand(e, desc, op, i, &op->def->operands[i]);
+    for (size_t i = 0; i < op->def->operand_count; i++)
+        pir_export_operand(e, desc, op, i, &op->def->operands[i]);
     set_bool(e, desc, "transpose_X", a->transpose_x);
     set_bool(e, desc, "transpose_Y", a->transpose_y);
     pir_export_attr(e, desc, "alpha", PIR_ATTR_F32, PIR_FLOAT_ATTR(1));
@@ -275,6 +298,12 @@ static void dropout(pir_exporter *e, const pir_op *op) {
     if (!pir_is(attr_of(op, "mode").string, "upscale_in_train"))
         pir_export_attr(e, desc, "dropout_implementation", PIR_ATTR_STRING,
                         PIR_STRING_ATTR("downgrade_in_infer"));
+    pir_export_append(e, desc);
+}
+
+static void unpool(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    pir_export_attr(e, desc, "unpooling_type", PIR_ATTR_STRING, PIR_STRING_ATTR("max"));
     pir_export_append(e, desc);
 }
 
@@ -299,7 +328,7 @@ static void quantize_linear(pir_exporter *e, const pir_op *op) {
 
 static void without_new_attrs(pir_exporter *e, const pir_op *op) {
     static const char *const new_attrs[] = {"a",         "b",       "ceil_mode", "decimals",
-                                            "exclusive", "reverse", "value"};
+                                            "exclusive", "reverse", "stable",    "value"};
     pir_op_desc *desc = by_rule(e, op);
     for (size_t i = 0; i < PIR_COUNT(new_attrs); i++) {
         int index = pir_def_attr(op->def, new_attrs[i]);
@@ -358,6 +387,10 @@ const pir_export_case pir_export_special_cases[] = {
 
     {&pir_op_shape64, shape64},
     {&pir_op_slice, slice},
+    {&pir_op_strided_slice, strided_slice},
+    {&pir_op_tril, triangle},
+    {&pir_op_triu, triangle},
+    {&pir_op_assign_out_, assign_out},
     {&pir_op_slice_array, slice_array},
     {&pir_op_slice_array_dense, slice_array},
     {&pir_op_set_value, set_value},
@@ -370,10 +403,12 @@ const pir_export_case pir_export_special_cases[] = {
     {&pir_op_batch_norm, batch_norm},
     {&pir_op_matmul, matmul},
     {&pir_op_dropout, dropout},
+    {&pir_op_unpool, unpool},
     {&pir_op_rnn, rnn},
     {&pir_op_quantize_linear, quantize_linear},
     {&pir_op_dequantize_linear, quantize_linear},
 
+    {&pir_op_argsort, without_new_attrs},
     {&pir_op_cumprod, without_new_attrs},
     {&pir_op_max_pool2d_with_index, without_new_attrs},
     {&pir_op_max_pool3d_with_index, without_new_attrs},
