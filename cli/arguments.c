@@ -71,6 +71,27 @@ static pir_status set_params(arguments *args, const char *text, pir_error *err) 
     return PIR_OK;
 }
 
+static pir_status set_second_params(arguments *args, const char *text, pir_error *err) {
+    args->second_params = text;
+    return PIR_OK;
+}
+
+static pir_status set_seed(arguments *args, const char *text, pir_error *err) {
+    const char *rest = text;
+    int64_t seed;
+    PIR_REQUIRE(err, take_number(&rest, &seed) && !*rest, "expected a whole number, not '%s'", text);
+    args->seed = (uint64_t)seed;
+    return PIR_OK;
+}
+
+static pir_status set_tolerance(arguments *args, const char *text, pir_error *err) {
+    const char *rest;
+    args->tolerance = pir_parse_real(text, &rest);
+    PIR_REQUIRE(err, !*rest && args->tolerance >= 0 && args->tolerance <= 1,
+                "expected a number from 0 to 1, such as 1e-4, not '%s'", text);
+    return PIR_OK;
+}
+
 static pir_status set_runs(arguments *args, const char *text, pir_error *err) {
     return parse_count(text, MAX_RUNS, &args->runs, err);
 }
@@ -98,12 +119,18 @@ static const struct {
     [OPTION_RUNS] = {"--runs", NULL, "N", set_runs, "how many runs to time after the first (default: 20)"},
     [OPTION_PARAMS] = {"--params", NULL, "PATH", set_params,
                        "the weights' file or folder (default: beside the model)"},
+    [OPTION_SECOND_PARAMS] = {"--params2", NULL, "PATH", set_second_params, "the same for the second model"},
     [OPTION_DEVICE] = {"--device", NULL, "DEVICE", set_device, "where to run: cpu"},
     [OPTION_THREADS] = {"--threads", NULL, "N", set_threads,
                         "how many threads to use (default: one for each core)"},
     [OPTION_NO_OPTIMIZE] = {"--no-optimize", .help = "runs op by op as written, on the portable kernels"},
     [OPTION_KEEP_UNKNOWN] = {"--keep-unknown",
                              .help = "carries ops that Pirogue lacks along, instead of failing"},
+    [OPTION_CHECK] = {"--check", .help = "then runs both programs, as 'pirogue diff' does"},
+    [OPTION_SEED] = {"--seed", NULL, "N", set_seed, "of the inputs that are made up (default: 0)"},
+    [OPTION_TOLERANCE] = {"--tolerance", NULL, "T", set_tolerance,
+                          "as a share of an output's largest value (default: 0.001)"},
+    [OPTION_DOT] = {"--dot", .help = "prints the graph, for Graphviz"},
     [OPTION_JSON] = {"--json", .help = "prints JSON"},
     [OPTION_MARKDOWN] = {"--markdown", .help = "prints a Markdown table"},
     [OPTION_HELP] = {"--help", "-h", .help = "shows this text"},
@@ -147,6 +174,8 @@ pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir
             PIR_CHECK(parse_option(cmd, &argv, args, &last_option, err));
         else if (!args->operand)
             args->operand = *argv;
+        else if (cmd->takes_second_operand && !args->second_operand)
+            args->second_operand = *argv;
         else if (last_option == OPTION_INPUT || last_option == OPTION_LOD) /* these take several values */
             PIR_TRY(err, options[last_option].set(args, *argv, err), "%s", options[last_option].name);
         else
@@ -154,6 +183,10 @@ pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir
     }
     PIR_REQUIRE(err, args->operand || cmd->operand_is_optional || GIVEN(args, HELP), "%s needs a MODEL",
                 cmd->name);
+    PIR_REQUIRE(err, args->second_operand || !cmd->takes_second_operand || GIVEN(args, HELP),
+                "%s needs two models", cmd->name);
+    PIR_REQUIRE(err, args->output || !GIVEN(args, CHECK), "--check needs -o, for the file to check");
+    PIR_REQUIRE(err, !GIVEN(args, JSON) || !GIVEN(args, DOT), "give --json or --dot, not both");
     PIR_REQUIRE(err, !GIVEN(args, JSON) || !GIVEN(args, MARKDOWN), "give --json or --markdown, not both");
     return PIR_OK;
 }

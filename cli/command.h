@@ -14,11 +14,16 @@ typedef enum {
     OPTION_OUTPUT,
     OPTION_RUNS,
     OPTION_PARAMS,
+    OPTION_SECOND_PARAMS,
     OPTION_DEVICE,
     OPTION_THREADS,
     OPTION_NO_OPTIMIZE,
     OPTION_KEEP_UNKNOWN,
+    OPTION_CHECK,
+    OPTION_SEED,
+    OPTION_TOLERANCE,
     OPTION_JSON,
+    OPTION_DOT,
     OPTION_MARKDOWN,
     OPTION_HELP,
 } option_id;
@@ -44,8 +49,11 @@ typedef struct {
 typedef struct {
     pir_arena arena;
     unsigned given;      /* a bit for each option, as TAKES makes them */
-    const char *operand; /* the one word that is no option, such as the model */
-    const char *output, *params, *device;
+    const char *operand; /* the first word that is no option, such as the model */
+    const char *second_operand;
+    const char *output, *params, *second_params, *device;
+    uint64_t seed;
+    double tolerance;
     size_t threads, runs;
     input_argument *inputs;
     lod_argument *lods;
@@ -62,12 +70,13 @@ typedef struct {
     const char *example;     /* what follows the name */
     unsigned options;
     const char *output_value, *output_help; /* what -o means here */
-    bool operand_is_optional;
+    bool operand_is_optional, takes_second_operand;
     /* What it puts in `out` goes to standard output, even if it then fails. */
     pir_status (*run)(arguments *args, pir_text *out, pir_error *err);
 } command;
 
-extern const command inspect_command, translate_command, run_command, bench_command, ops_command;
+extern const command inspect_command, translate_command, run_command, bench_command, diff_command,
+    ops_command;
 
 /* `argv` starts after the command's name and ends with NULL. PIR_INVALID means wrong usage. */
 pir_status parse_arguments(const command *cmd, char **argv, arguments *args, pir_error *err);

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "cli/command.h"
+#include "cli/dot.h"
 #include "cli/print.h"
 #include "runtime/model.h"
 #include "translator/summary.h"
@@ -182,11 +183,22 @@ static pir_status examine(report *r, const arguments *args, const pir_options *o
     return PIR_OK;
 }
 
+static pir_status draw(const char *path, pir_options *options, pir_text *out, pir_error *err) {
+    pir_program *program;
+    pir_options_set_keep_unknown(options, true);
+    PIR_CHECK(pir_program_load(path, options, &program, err));
+    print_dot(out, program);
+    pir_program_free(program);
+    return PIR_OK;
+}
+
 static pir_status inspect(arguments *args, pir_text *out, pir_error *err) {
     report r = {.end = &r.obstacles};
     pir_options *options = NULL;
     pir_status status = make_options(args, &options, err);
-    if (status == PIR_OK) status = examine(&r, args, options, out, err);
+    if (status == PIR_OK)
+        status =
+            GIVEN(args, DOT) ? draw(args->operand, options, out, err) : examine(&r, args, options, out, err);
     pir_summary_release(&r.summary);
     pir_options_free(options);
     return status;
@@ -199,6 +211,6 @@ const command inspect_command = {
     .description =
         "Shows the model's format, version, inputs, outputs, weights and ops, and what cannot run and why.",
     .example = "models/detector",
-    .options = TAKES(PARAMS) | TAKES(JSON),
+    .options = TAKES(PARAMS) | TAKES(JSON) | TAKES(DOT),
     .run = inspect,
 };

@@ -8,8 +8,8 @@
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_MISUSED };
 
-static const command *const commands[] = {&inspect_command, &translate_command, &run_command, &bench_command,
-                                          &ops_command};
+static const command *const commands[] = {&inspect_command, &translate_command, &run_command,
+                                          &bench_command,   &diff_command,      &ops_command};
 
 static void print_help(pir_text *out) {
     pir_text_put(

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/comparison.h"
 #include "pirogue/program.h"
 
 static pir_status print(const pir_program *program, pir_text *out, pir_error *err) {
@@ -9,7 +9,7 @@ static pir_status print(const pir_program *program, pir_text *out, pir_error *er
     return PIR_OK;
 }
 
-static pir_status translate(arguments *args, pir_text *out, pir_error *err) {
+static pir_status convert(arguments *args, pir_text *out, pir_error *err) {
     pir_options *options = NULL;
     pir_program *program = NULL;
     pir_status status = make_options(args, &options, err);
@@ -21,13 +21,23 @@ static pir_status translate(arguments *args, pir_text *out, pir_error *err) {
     return status;
 }
 
+static pir_status translate(arguments *args, pir_text *out, pir_error *err) {
+    if (!GIVEN(args, CHECK)) return convert(args, out, err);
+    session source; /* opened first, since the output may replace it */
+    pir_status status = session_open(&source, args, err);
+    if (status == PIR_OK) status = convert(args, out, err);
+    if (status == PIR_OK) status = compare_with(&source, args->output, args, out, err);
+    session_close(&source);
+    return status;
+}
+
 const command translate_command = {
     .name = "translate",
     .summary = "converts a program between PIR text, PIR JSON and the legacy format",
     .synopsis = "MODEL [options]",
     .description = "Translates the program to PIR, checks it and prints its text form.",
-    .example = "models/detector/inference.pdmodel -o detector.json",
-    .options = TAKES(OUTPUT) | TAKES(PARAMS) | TAKES(KEEP_UNKNOWN),
+    .example = "models/detector/inference.pdmodel -o detector.json --check",
+    .options = TAKES(OUTPUT) | TAKES(PARAMS) | TAKES(KEEP_UNKNOWN) | TAKES(CHECK) | TAKES_COMPARISON_OPTIONS,
     .output_value = "FILE",
     .output_help = "writes FILE.pir, FILE.json or FILE.pdmodel, and the weights beside it",
     .run = translate,

@@ -22,7 +22,7 @@ static pir_status open_inputs(pir_model *model, pir_error *err) {
         if (!model->inputs) return pir_out_of_memory(err);
         const char *name = pir_op_attr(op, (size_t)pir_def_attr(op->def, "name")).string;
         pir_type *type = &pir_result(op, 0)->tensor.type;
-        model->inputs[count++] = (pir_input_info){name, *type};
+        model->inputs[count++] = (pir_input_info){name, *type, pir_attr_int(pir_op_extra(op, "lod_level"))};
         *type = pir_type_of_rank(type->dtype, type->rank);
     }
     return pir_infer_program(program, err);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     pir_type declared;
+    int64_t lod_levels;
 } pir_input_info;
 
 struct pir_model {

@@ -8,7 +8,7 @@ packages_of() {
     build) echo gcc libc6-dev cmake ninja-build pkg-config libyaml-dev libjansson-dev libprotobuf-c-dev \
         protobuf-c-compiler libpthreadpool-dev ;;
     test) echo check libsubunit-dev libcmocka-dev ;;
-    python) echo python3 python3-venv ca-certificates libgomp1 libstdc++6 ;; # Paddle's wheels need the last two
+    python) echo python3 python3-venv ca-certificates graphviz libgomp1 libstdc++6 ;; # Paddle's wheels need the last two
     lint) echo clang-format clang-tidy ;;
     *) sed -n '2s/^# //p' "$0" >&2; exit 2 ;;
     esac

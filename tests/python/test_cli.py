@@ -12,7 +12,7 @@ from harness import legacy
 from harness.paths import BUILD, ROOT
 from harness.tensor import Tensor
 
-COMMANDS = ["inspect", "translate", "run", "bench", "ops"]
+COMMANDS = ["inspect", "translate", "run", "bench", "diff", "ops"]
 X = np.array([[1, -2, 3], [4, 5, -6]], "f4")
 W = np.array([10, 20, 30], "f4")
 

@@ -1,0 +1,202 @@
+#include "cli/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/options.h"
+#include "cli/print.h"
+#include "runtime/agreement.h"
+#include "runtime/parting.h"
+#include "runtime/runner.h"
+#include "runtime/seeded_input.h"
+
+#define DEFAULT_TOLERANCE 1e-3
+
+typedef struct {
+    pir_model *model;
+    pir_runner *runner;
+} instance;
+
+typedef struct {
+    const session *first;
+    instance second, exposed[2];
+    pir_options second_options;
+    const char *paths[2];
+    pir_tensor **seeded; /* by input; NULL for one that was given */
+    double tolerance;
+    const pir_op *parting[2];
+} comparison;
+
+/* ---- Running ---- */
+
+/* Gives `runner` the first model's inputs: by name where it has the name, else by position. */
+static pir_status run_alike(const comparison *c, pir_runner *runner, pir_error *err) {
+    const pir_model *first = c->first->model, *model = runner->model;
+    size_t count = pir_model_input_count(first);
+    PIR_REQUIRE(err, pir_model_input_count(model) == count, "%s has %zu inputs, but %s has %zu", c->paths[0],
+                count, c->paths[1], pir_model_input_count(model));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = pir_model_input_name(model, i);
+        size_t from = i;
+        for (size_t k = 0; k < count; k++)
+            if (strcmp(pir_model_input_name(first, k), name) == 0) from = k;
+        PIR_TRY(err, pir_runner_set_input(runner, name, c->first->runner->inputs[from].tensor, err), "%s",
+                model->program->path);
+    }
+    return pir_runner_run(runner, err);
+}
+
+static pir_status seed_inputs(comparison *c, int64_t size, uint64_t seed, pir_error *err) {
+    const pir_model *model = c->first->model;
+    pir_runner *runner = c->first->runner;
+    for (size_t i = 0; i < pir_model_input_count(model); i++) {
+        if (runner->inputs[i].tensor && !c->seeded[i]) continue;
+        pir_tensor_free(c->seeded[i]);
+        PIR_TRY(err, pir_seeded_input(&model->inputs[i], size, seed * 1000 + i, &c->seeded[i], err),
+                "input \"%s\"", model->inputs[i].name);
+        PIR_CHECK(pir_runner_set_input(runner, model->inputs[i].name, c->seeded[i], err));
+    }
+    return PIR_OK;
+}
+
+/* A program does not say which sizes it can take for a free dimension, so a few usual ones are tried. */
+static pir_status run_first(comparison *c, const arguments *args, pir_error *err) {
+    static const int64_t sizes[] = {64, 224, 8, 1};
+    pir_runner *runner = c->first->runner;
+    if (args->input_count == pir_model_input_count(c->first->model)) return pir_runner_run(runner, err);
+    for (size_t i = 0; i < PIR_COUNT(sizes); i++) {
+        PIR_CHECK(seed_inputs(c, sizes[i], args->seed, err));
+        if (pir_runner_run(runner, i ? NULL : err) == PIR_OK) return PIR_OK;
+    }
+    pir_error_append(err, "\nThese inputs were made up; give real ones with --input.");
+    return PIR_INVALID;
+}
+
+static pir_status find_parting(comparison *c, size_t output, pir_error *err) {
+    const pir_options *options[] = {c->first->options, &c->second_options};
+    for (size_t side = 0; side < 2; side++) {
+        instance *exposed = &c->exposed[side];
+        pir_program *program;
+        PIR_CHECK(pir_program_load(c->paths[side], options[side], &program, err));
+        PIR_CHECK(pir_model_create_exposed(program, &exposed->model, err));
+        PIR_CHECK(pir_runner_create(exposed->model, options[side], &exposed->runner, err));
+        PIR_CHECK(run_alike(c, exposed->runner, err));
+    }
+    for (size_t side = 0; side < 2; side++)
+        PIR_CHECK(pir_find_parting(c->exposed[side].runner, c->exposed[1 - side].runner, output, c->tolerance,
+                                   &c->parting[side], err));
+    return PIR_OK;
+}
+
+/* ---- Reporting ---- */
+
+typedef struct {
+    const char *name;
+    const pir_tensor *a, *b;
+    const char *mismatch; /* "type" or "LoD", if the values cannot be compared */
+    double error;
+} verdict;
+
+static verdict judge(const comparison *c, size_t index) {
+    verdict v = {pir_model_output_name(c->first->model, index), pir_runner_output(c->first->runner, index),
+                 pir_runner_output(c->second.runner, index)};
+    v.mismatch = !pir_type_equal(&v.a->type, &v.b->type) ? "type"
+                 : !pir_lod_equal(v.a->lod, v.b->lod)    ? "LoD"
+                                                         : NULL;
+    v.error = v.mismatch ? INFINITY : pir_relative_error(v.a, v.b, INFINITY);
+    return v;
+}
+
+static void print_verdict(const comparison *c, size_t index, pir_text *out) {
+    verdict v = judge(c, index);
+    pir_text_printf(out, "output %zu, ", index);
+    put_name(out, v.name);
+    pir_text_printf(out, ": %s: %s", PIR_DESCRIBE(&v.a->type),
+                    v.error <= c->tolerance ? "agrees" : "differs");
+    if (v.mismatch)
+        pir_text_printf(out, " in its %s; the other is %s\n", v.mismatch, PIR_DESCRIBE(&v.b->type));
+    else if (v.error == 0)
+        pir_text_put(out, " exactly\n");
+    else if (isinf(v.error))
+        pir_text_put(out, "\n");
+    else
+        pir_text_printf(out, ", with an error of %.2g of its largest value\n", v.error);
+}
+
+static void print_report(const comparison *c, bool agree, pir_text *out) {
+    const pir_model *model = c->first->model;
+    for (size_t i = 0; i < pir_model_input_count(model); i++) {
+        if (!c->seeded[i]) continue;
+        pir_text_put(out, "input ");
+        put_name(out, model->inputs[i].name);
+        pir_text_printf(out, ": %s, seeded\n", PIR_DESCRIBE(&c->seeded[i]->type));
+    }
+    for (size_t i = 0; i < pir_model_output_count(model); i++) print_verdict(c, i, out);
+    if (agree) pir_text_printf(out, "The models agree, within %g.\n", c->tolerance);
+    for (size_t side = 0; side < 2; side++) {
+        if (!c->parting[side]) continue;
+        put_name(out, c->paths[side]);
+        pir_text_put(out, " parts at ");
+        put_name(out, pir_op_label(c->parting[side]));
+        pir_text_put(out, "\n");
+    }
+}
+
+static json_t *json_report(const comparison *c, bool agree) {
+    json_t *outputs = json_array(), *parting = json_array();
+    for (size_t i = 0; i < pir_model_output_count(c->first->model); i++) {
+        verdict v = judge(c, i);
+        outputs = json_with(outputs, json_pack("{s:o s:b s:o s:s?}", "name", json_text(v.name), "agree",
+                                               v.error <= c->tolerance, "error", json_number(v.error),
+                                               "mismatch", v.mismatch));
+    }
+    for (size_t side = 0; side < 2; side++)
+        parting = json_with(parting, json_text(c->parting[side] ? pir_op_label(c->parting[side]) : NULL));
+    return json_pack("{s:b s:f s:o s:o}", "agree", agree, "tolerance", c->tolerance, "outputs", outputs,
+                     "parting", parting);
+}
+
+static pir_status compare(comparison *c, const arguments *args, pir_text *out, pir_error *err) {
+    PIR_CHECK(pir_model_load(c->paths[1], &c->second_options, &c->second.model, err));
+    PIR_CHECK(pir_runner_create(c->second.model, &c->second_options, &c->second.runner, err));
+    size_t count = pir_model_output_count(c->first->model), differing = 0;
+    PIR_REQUIRE(err, count, "%s has no outputs to compare", c->paths[0]);
+    PIR_REQUIRE(err, pir_model_output_count(c->second.model) == count,
+                "the models differ: %s has %zu outputs, but %s has %zu", c->paths[0], count, c->paths[1],
+                pir_model_output_count(c->second.model));
+    PIR_CHECK(run_first(c, args, err));
+    PIR_CHECK(run_alike(c, c->second.runner, err));
+    while (differing < count && judge(c, differing).error <= c->tolerance) differing++;
+    bool agree = differing == count;
+    pir_error why;
+    bool traced = agree || find_parting(c, differing, &why) == PIR_OK;
+    if (GIVEN(args, JSON))
+        PIR_CHECK(print_json(out, json_report(c, agree), err));
+    else
+        print_report(c, agree, out);
+    PIR_REQUIRE(err, traced, "the models differ, and finding where failed: %s", why.text);
+    PIR_REQUIRE(err, agree, "the models differ");
+    return PIR_OK;
+}
+
+static void close_instance(instance *i) {
+    pir_runner_free(i->runner);
+    pir_model_free(i->model);
+}
+
+pir_status compare_with(session *first, const char *path, arguments *args, pir_text *out, pir_error *err) {
+    size_t inputs = pir_model_input_count(first->model);
+    comparison c = {.first = first,
+                    .second_options = *first->options,
+                    .paths = {args->operand, path},
+                    .seeded = PIR_NEW(&args->arena, pir_tensor *, inputs),
+                    .tolerance = GIVEN(args, TOLERANCE) ? args->tolerance : DEFAULT_TOLERANCE};
+    if (!c.seeded) return pir_out_of_memory(err);
+    c.second_options.params = (char *)args->second_params;
+    pir_status status = compare(&c, args, out, err);
+    close_instance(&c.second);
+    close_instance(&c.exposed[0]);
+    close_instance(&c.exposed[1]);
+    for (size_t i = 0; i < inputs; i++) pir_tensor_free(c.seeded[i]);
+    return status;
+}

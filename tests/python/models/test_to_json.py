@@ -1,0 +1,47 @@
+"""Real Paddle 3 runs the JSON written from each legacy inference program, and gives Paddle 2.6.2's answer."""
+
+import json
+
+import pytest
+
+from harness import corpus, models, peers, pirogue, probes, weightless
+from harness.paths import CORPUS
+from harness.tensor import Model
+
+pytestmark = pytest.mark.usefixtures("shared")
+
+RUNNABLE = sorted(path.name for path in (CORPUS / "runnable").glob("*"))
+SLOW = {"efficientgcn"} | weightless.HEAVY
+
+
+def load(name):
+    if name in weightless.LEGACY:
+        return weightless.load(name)
+    case = corpus.case(name)
+    return case.model, case.feeds(0, "face.jpg"), case.feeds(1, "kite.jpg")
+
+
+def to_json(model, path):
+    params = ["--params", model.params] if model.params else []
+    pirogue.command("translate", model.program, *params, "-o", path)
+    assert json.loads(path.read_text())["base_code"]["version"] == 1
+    weights = path.with_suffix(".pdiparams")
+    return Model(path, weights if weights.exists() else None)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name.split("/")[0] in SLOW))
+        for name in [*RUNNABLE, *weightless.LEGACY]
+    ],
+)
+def test_paddle_3_runs_it(name, tmp_path):
+    model, feeds, other_feeds = load(name)
+    probed = probes.probe(model, tmp_path / "probed")
+    theirs, other = models.paddle_outputs(probed.model, feeds, other_feeds)
+    models.assert_telling(theirs, other)
+    given, given_feeds = probed.given(feeds, theirs, tmp_path / "given")
+    converted = to_json(given, tmp_path / "converted.json")
+    models.assert_agree(peers.run("paddle3", converted, given_feeds), theirs, probed.detections)
+    models.assert_agree(pirogue.run(converted, given_feeds), theirs, probed.detections)
