@@ -104,6 +104,16 @@ pir_status pir_box_coder_shape(const pir_box_coder_args *a, pir_error *err) {
     return PIR_OK;
 }
 
+pir_status pir_box_decoder_and_assign_shape(const pir_box_decoder_and_assign_args *a, pir_error *err) {
+    pir_dtype dtype = a->prior_box->type.dtype;
+    PIR_CHECK(pir_check_matrix(a->prior_box, "prior_box", dtype, PIR_UNKNOWN, 4, err));
+    PIR_CHECK(pir_check_elements(a->prior_box_var, "prior_box_var", dtype, 4, err));
+    PIR_CHECK(pir_check_matrix(a->box_score, "box_score", dtype, pir_dim(a->prior_box, 0), PIR_UNKNOWN, err));
+    a->assign_box->type = PIR_TYPE(dtype, pir_dim(a->prior_box, 0), 4);
+    a->decode_box->type = PIR_TYPE(dtype, pir_dim(a->prior_box, 0), pir_dim_mul(pir_dim(a->box_score, 1), 4));
+    return pir_check_type(a->target_box, "target_box", &a->decode_box->type, err);
+}
+
 pir_status pir_box_clip_shape(const pir_box_clip_args *a, pir_error *err) {
     PIR_CHECK(pir_check_rank(a->input, "input", 2, PIR_MAX_RANK, err));
     PIR_REQUIRE(err, pir_dims_agree(pir_dim(a->input, -1), 4), "input is %s, but a box has 4 coordinates",

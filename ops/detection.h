@@ -17,6 +17,9 @@ typedef struct {
 
 pir_aspect_ratios pir_aspect_ratios_of(const pir_prior_box_args *a);
 
+/* The same arguments, in the newer op's form. */
+pir_generate_proposals_args pir_newer_proposals(const pir_generate_proposals_v1_args *a);
+
 static inline bool pir_box_coder_decodes(const pir_box_coder_args *a) {
     return pir_is(a->code_type, "decode_center_size");
 }

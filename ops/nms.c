@@ -43,6 +43,32 @@ pir_status pir_matrix_nms_shape(const pir_matrix_nms_args *a, pir_error *err) {
     return PIR_OK;
 }
 
+pir_status pir_locality_aware_nms_shape(const pir_locality_aware_nms_args *a, pir_error *err) {
+    pir_dtype dtype = a->bboxes->type.dtype;
+    PIR_CHECK(pir_check_type(a->scores, "scores", &PIR_TYPE(dtype, PIR_UNKNOWN, 1, PIR_UNKNOWN), err));
+    a->out->type = pir_type_of_rank(dtype, 2); /* with no detections it is [[-1]] */
+    return check_scored_boxes(a->bboxes, a->scores, err);
+}
+
+pir_status pir_retinanet_detection_output_shape(const pir_retinanet_detection_output_args *a,
+                                                pir_error *err) {
+    size_t levels = a->scores.count;
+    PIR_REQUIRE(err, levels > 0 && a->bboxes.count == levels && a->anchors.count == levels,
+                "each level needs bboxes, scores and anchors");
+    pir_dtype dtype = a->im_info->type.dtype;
+    PIR_CHECK(pir_check_matrix(a->im_info, "im_info", dtype, PIR_UNKNOWN, 3, err));
+    PIR_CHECK(pir_check_rank(a->scores.at[0], "scores", 3, 3, err));
+    int64_t images = pir_dim(a->im_info, 0), classes = pir_dim(a->scores.at[0], 2);
+    for (size_t i = 0; i < levels; i++) {
+        PIR_CHECK(pir_check_matrix(a->anchors.at[i], "anchors", dtype, PIR_UNKNOWN, 4, err));
+        int64_t boxes = pir_dim(a->anchors.at[i], 0);
+        PIR_CHECK(pir_check_type(a->bboxes.at[i], "bboxes", &PIR_TYPE(dtype, images, boxes, 4), err));
+        PIR_CHECK(pir_check_type(a->scores.at[i], "scores", &PIR_TYPE(dtype, images, boxes, classes), err));
+    }
+    a->out->type = PIR_TYPE(dtype, PIR_UNKNOWN, 6);
+    return PIR_OK;
+}
+
 pir_status pir_nms_shape(const pir_nms_args *a, pir_error *err) {
     a->out->type = PIR_TYPE(PIR_I64, PIR_UNKNOWN);
     return pir_check_matrix(a->x, "x", a->x->type.dtype, PIR_UNKNOWN, 4, err);
@@ -64,6 +90,54 @@ pir_status pir_generate_proposals_shape(const pir_generate_proposals_args *a, pi
     a->rpn_rois->type = PIR_TYPE(dtype, PIR_UNKNOWN, 4);
     a->rpn_roi_probs->type = PIR_TYPE(dtype, PIR_UNKNOWN, 1);
     a->rpn_rois_num->type = PIR_TYPE(PIR_I32, batch);
+    return PIR_OK;
+}
+
+pir_generate_proposals_args pir_newer_proposals(const pir_generate_proposals_v1_args *a) {
+    return (pir_generate_proposals_args){.scores = a->scores,
+                                         .bbox_deltas = a->bbox_deltas,
+                                         .im_shape = a->im_info,
+                                         .anchors = a->anchors,
+                                         .variances = a->variances,
+                                         .pre_nms_top_n = a->pre_nms_top_n,
+                                         .post_nms_top_n = a->post_nms_top_n,
+                                         .nms_thresh = a->nms_thresh,
+                                         .min_size = a->min_size,
+                                         .eta = a->eta,
+                                         .pixel_offset = true,
+                                         .rpn_rois = a->rpn_rois,
+                                         .rpn_roi_probs = a->rpn_roi_probs,
+                                         .rpn_rois_num = a->rpn_rois_num};
+}
+
+pir_status pir_generate_proposals_v1_shape(const pir_generate_proposals_v1_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_matrix(a->im_info, "im_info", a->scores->type.dtype, PIR_UNKNOWN, 3, err));
+    pir_generate_proposals_args newer = pir_newer_proposals(a);
+    return pir_generate_proposals_shape(&newer, err);
+}
+
+pir_status pir_collect_fpn_proposals_shape(const pir_collect_fpn_proposals_args *a, pir_error *err) {
+    pir_tensors rois = a->multi_level_rois, counts = a->multi_level_rois_num;
+    PIR_REQUIRE(err,
+                rois.count > 0 && a->multi_level_scores.count == rois.count &&
+                    (counts.count == 0 || counts.count == rois.count),
+                "each level needs boxes and scores, and all or none need counts");
+    PIR_REQUIRE(err, a->post_nms_topn >= 0, "post_nms_topn must not be negative");
+    pir_dtype dtype = rois.at[0]->type.dtype;
+    int64_t total = 0, images = PIR_UNKNOWN;
+    for (size_t i = 0; i < rois.count; i++) {
+        const pir_tensor *count = counts.count ? counts.at[i] : NULL;
+        PIR_CHECK(pir_check_matrix(rois.at[i], "a level's boxes", dtype, PIR_UNKNOWN, 4, err));
+        PIR_CHECK(pir_check_elements(a->multi_level_scores.at[i], "a level's scores", dtype,
+                                     pir_dim(rois.at[i], 0), err));
+        PIR_CHECK(pir_check_indices(count, "a level's counts", err));
+        PIR_REQUIRE(err, pir_dims_agree(images, image_count(rois.at[i], count)),
+                    "the levels differ in their number of images");
+        images = pir_dim_known(images, image_count(rois.at[i], count));
+        total = pir_dim_add(total, pir_dim(rois.at[i], 0));
+    }
+    a->fpn_rois->type = PIR_TYPE(dtype, total < a->post_nms_topn ? total : a->post_nms_topn, 4);
+    a->rois_num->type = PIR_TYPE(PIR_I32, images);
     return PIR_OK;
 }
 

@@ -106,21 +106,51 @@ static pir_status projected_state(const pir_tensor *input, const pir_tensor *wei
     return PIR_OK;
 }
 
+typedef struct {
+    const pir_tensor *h0, *c0, *bias;
+    bool use_peepholes;
+    const char *activations[3];
+} lstm_parts;
+
+#define LSTM_PARTS(a)                 \
+    ((lstm_parts){(a)->h0,            \
+                  (a)->c0,            \
+                  (a)->bias,          \
+                  (a)->use_peepholes, \
+                  {(a)->gate_activation, (a)->cell_activation, (a)->candidate_activation}})
+
+static pir_status check_lstm(lstm_parts parts, const pir_tensor *input, int64_t cell_size, int64_t state_size,
+                             pir_error *err) {
+    pir_dtype dtype = input->type.dtype;
+    for (size_t i = 0; i < PIR_COUNT(parts.activations); i++)
+        PIR_CHECK(check_gate_function(parts.activations[i], err));
+    PIR_REQUIRE(err, !parts.h0 == !parts.c0, "h0 and c0 must be given together");
+    PIR_CHECK(pir_check_matrix(parts.h0, "h0", dtype, pir_sequence_count(input), state_size, err));
+    PIR_CHECK(pir_check_matrix(parts.c0, "c0", dtype, pir_sequence_count(input), cell_size, err));
+    return pir_check_elements(parts.bias, "bias", dtype, pir_dim_mul(cell_size, parts.use_peepholes ? 7 : 4),
+                              err);
+}
+
 pir_status pir_lstm_shape(const pir_lstm_args *a, pir_error *err) {
-    PIR_CHECK(check_gate_function(a->gate_activation, err));
-    PIR_CHECK(check_gate_function(a->cell_activation, err));
-    PIR_CHECK(check_gate_function(a->candidate_activation, err));
-    PIR_REQUIRE(err, !a->h0 == !a->c0, "h0 and c0 must be given together");
     pir_type state;
     PIR_CHECK(projected_state(a->input, a->weight, 4, &state, err));
-    int64_t size = state.dims[1], sequences = pir_sequence_count(a->input);
-    PIR_CHECK(
-        pir_check_elements(a->bias, "bias", state.dtype, pir_dim_mul(size, a->use_peepholes ? 7 : 4), err));
-    PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, sequences, size, err));
-    PIR_CHECK(pir_check_matrix(a->c0, "c0", state.dtype, sequences, size, err));
     a->hidden->type = a->cell->type = a->batch_cell_pre_act->type = state;
     a->batch_gate->type = a->input->type;
-    return PIR_OK;
+    return check_lstm(LSTM_PARTS(a), a->input, state.dims[1], state.dims[1], err);
+}
+
+pir_status pir_lstmp_shape(const pir_lstmp_args *a, pir_error *err) {
+    pir_dtype dtype = a->input->type.dtype;
+    PIR_CHECK(check_gate_function(a->proj_activation, err));
+    PIR_CHECK(pir_check_matrix(a->proj_weight, "proj_weight", dtype, PIR_UNKNOWN, PIR_UNKNOWN, err));
+    int64_t size = pir_dim(a->proj_weight, 0), projected = pir_dim(a->proj_weight, 1);
+    PIR_CHECK(pir_check_matrix(a->weight, "weight", dtype, projected, pir_dim_mul(size, 4), err));
+    PIR_CHECK(pir_check_matrix(a->input, "input", dtype, PIR_UNKNOWN, pir_dim_mul(size, 4), err));
+    a->projection->type = PIR_TYPE(dtype, pir_dim(a->input, 0), projected);
+    a->cell->type = a->batch_cell_pre_act->type = a->batch_hidden->type =
+        PIR_TYPE(dtype, pir_dim(a->input, 0), size);
+    a->batch_gate->type = a->input->type;
+    return check_lstm(LSTM_PARTS(a), a->input, size, projected, err);
 }
 
 pir_status pir_gru_shape(const pir_gru_args *a, pir_error *err) {

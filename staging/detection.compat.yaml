@@ -30,3 +30,24 @@
   inputs: {fpn_rois: FpnRois, rois_num: RoisNum}
   outputs: {multi_fpn_rois: MultiFpnRois, multi_level_rois_num: MultiLevelRoIsNum, restore_index: RestoreIndex}
   defaults: {pixel_offset: true}
+
+- op: generate_proposals_v1 (generate_proposals)
+  inputs: {scores: Scores, bbox_deltas: BboxDeltas, im_info: ImInfo, anchors: Anchors, variances: Variances}
+  attrs: {pre_nms_top_n: pre_nms_topN, post_nms_top_n: post_nms_topN}
+  outputs: {rpn_rois: RpnRois, rpn_roi_probs: RpnRoiProbs, rpn_rois_num: RpnRoisNum}
+
+- op: collect_fpn_proposals
+  inputs: {multi_level_rois: MultiLevelRois, multi_level_scores: MultiLevelScores,
+           multi_level_rois_num: MultiLevelRoIsNum}
+  attrs: {post_nms_topn: post_nms_topN}
+  outputs: {fpn_rois: FpnRois, rois_num: RoisNum}
+
+- op: box_decoder_and_assign
+  inputs: {prior_box: PriorBox, prior_box_var: PriorBoxVar, target_box: TargetBox, box_score: BoxScore}
+  outputs: {decode_box: DecodeBox, assign_box: OutputAssignBox}
+
+- op: retinanet_detection_output
+  inputs: {bboxes: BBoxes, scores: Scores, anchors: Anchors, im_info: ImInfo}
+  outputs: {out: Out}
+
+- {op: locality_aware_nms, inputs: {bboxes: BBoxes, scores: Scores}, outputs: {out: Out}}

@@ -26,6 +26,22 @@
   infer_meta: {func: matrix_nms}
   kernel: {func: matrix_nms, cpu: [f32, f64]}
 
+- op: locality_aware_nms
+  dialect: pirogue
+  args: (Tensor bboxes, Tensor scores, float score_threshold, int nms_top_k, int keep_top_k,
+         float nms_threshold = 0.3, bool normalized = true, float nms_eta = 1, int background_label = -1)
+  output: Tensor(out)
+  infer_meta: {func: locality_aware_nms}
+  kernel: {func: locality_aware_nms, cpu: [f32, f64]}
+
+- op: retinanet_detection_output
+  dialect: pirogue
+  args: (Tensor[] bboxes, Tensor[] scores, Tensor[] anchors, Tensor im_info, float score_threshold, int nms_top_k,
+         int keep_top_k, float nms_threshold, float nms_eta)
+  output: Tensor(out)
+  infer_meta: {func: retinanet_detection_output}
+  kernel: {func: retinanet_detection_output, cpu: [f32, f64]}
+
 - op: nms
   args: (Tensor x, float threshold = 1)
   output: Tensor(out)
@@ -66,6 +82,14 @@
   infer_meta: {func: box_coder}
   kernel: {func: box_coder, cpu: [f32, f64]}
 
+- op: box_decoder_and_assign
+  dialect: pirogue
+  args: (Tensor prior_box, Tensor prior_box_var, Tensor target_box, Tensor box_score, float box_clip = 4.135)
+  output: Tensor(decode_box), Tensor(assign_box)
+  infer_meta: {func: box_decoder_and_assign}
+  kernel: {func: box_decoder_and_assign, cpu: [f32, f64]}
+  lod: (prior_box -> decode_box), (prior_box -> assign_box)
+
 - op: box_clip
   args: (Tensor input, Tensor im_info)
   output: Tensor(output)
@@ -89,6 +113,23 @@
   optional: rpn_rois_num
   infer_meta: {func: generate_proposals}
   kernel: {func: generate_proposals, cpu: [f32, f64]}
+
+# It takes a scale beside each image's size, and parts the images by a LoD.
+- op: generate_proposals_v1
+  dialect: pirogue
+  args: (Tensor scores, Tensor bbox_deltas, Tensor im_info, Tensor anchors, Tensor variances, int pre_nms_top_n,
+         int post_nms_top_n, float nms_thresh, float min_size, float eta)
+  output: Tensor(rpn_rois), Tensor(rpn_roi_probs), Tensor(rpn_rois_num)
+  optional: rpn_rois_num
+  infer_meta: {func: generate_proposals_v1}
+  kernel: {func: generate_proposals_v1, cpu: [f32, f64]}
+
+- op: collect_fpn_proposals
+  args: (Tensor[] multi_level_rois, Tensor[] multi_level_scores, Tensor[] multi_level_rois_num, int post_nms_topn)
+  output: Tensor(fpn_rois), Tensor(rois_num)
+  optional: multi_level_rois_num, rois_num
+  infer_meta: {func: collect_fpn_proposals}
+  kernel: {func: collect_fpn_proposals, cpu: [f32, f64]}
 
 - op: distribute_fpn_proposals
   args: (Tensor fpn_rois, Tensor rois_num, int min_level, int max_level, int refer_level, int refer_scale,

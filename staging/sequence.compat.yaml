@@ -8,6 +8,11 @@
   inputs: {input: Input, h0: H0, c0: C0, weight: Weight, bias: Bias}
   outputs: {hidden: Hidden, cell: Cell, batch_gate: BatchGate, batch_cell_pre_act: BatchCellPreAct}
 
+- op: lstmp
+  inputs: {input: Input, h0: H0, c0: C0, weight: Weight, proj_weight: ProjWeight, bias: Bias}
+  outputs: {projection: Projection, cell: Cell, batch_gate: BatchGate, batch_cell_pre_act: BatchCellPreAct,
+            batch_hidden: BatchHidden}
+
 - op: gru
   inputs: {input: Input, h0: H0, weight: Weight, bias: Bias}
   outputs: {batch_gate: BatchGate, batch_reset_hidden_prev: BatchResetHiddenPrev, batch_hidden: BatchHidden,

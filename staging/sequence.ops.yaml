@@ -24,6 +24,19 @@
   kernel: {func: lstm, cpu: [f32, f64]}
   lod: (input -> hidden), (input -> cell)
 
+- op: lstmp
+  dialect: pirogue
+  args: (Tensor input, Tensor h0, Tensor c0, Tensor weight, Tensor proj_weight, Tensor bias,
+         bool use_peepholes = true, bool is_reverse = false, float cell_clip = 0, float proj_clip = 0,
+         str gate_activation = "sigmoid", str cell_activation = "tanh", str candidate_activation = "tanh",
+         str proj_activation = "tanh")
+  output: Tensor(projection), Tensor(cell), Tensor(batch_gate), Tensor(batch_cell_pre_act), Tensor(batch_hidden)
+  optional: h0, c0
+  intermediate: batch_gate, batch_cell_pre_act, batch_hidden
+  infer_meta: {func: lstmp}
+  kernel: {func: lstmp, cpu: [f32, f64]}
+  lod: (input -> projection), (input -> cell)
+
 - op: gru
   args: (Tensor input, Tensor h0, Tensor weight, Tensor bias, str activation = "tanh",
          str gate_activation = "sigmoid", bool is_reverse = false, bool origin_mode = false, bool is_test = false)

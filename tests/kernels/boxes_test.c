@@ -67,6 +67,10 @@ static const pir_op_case cases[] = {
      .in = "1x2x1x4xf32 [1 2 3 4 5 6 7 8]; 1x4xf32 [0 0 3 0]; 1xi32 [1]", .want = "1x1x1x2xf32 [1.5 7.5]"},
     {"psroi_pool: too few channels", &pir_op_psroi_pool, .attrs = "pooled_width:2",
      .in = "1x1x1x1xf32 [1]; 1x4xf32 [0 0 3 0]; 1xi32 [1]", .error = "a channel for each bin"},
+    {"box_decoder_and_assign: never the background's", &pir_op_box_decoder_and_assign,
+     .attrs = "box_clip:0.0",
+     .in = "1x4xf32 [0 0 1 1]; 4xf32 [1 1 1 1]; 1x8xf32 [0 0 9 9 1 0 0 0]; 1x2xf32 [.9 .1]",
+     .want = "1x8xf32 [0 0 1 1 2 0 3 1]; 1x4xf32 [2 0 3 1]"},
 };
 
 void add_tests(TCase *tests) {

@@ -69,6 +69,28 @@ static const pir_op_case cases[] = {
      .in = "3x4xf32 [0 0 90 90 0 0 7 7 0 0 1 1]; 2xi32 [2 1]",
      .want = "2x4xf32 [0 0 7 7 0 0 1 1] lod[0 1 2], 1x4xf32 [0 0 90 90] lod[0 1 1]; 2xi32 [1 1], 2xi32 [1 "
              "0]; 3x1xi32 [2 0 1]"},
+    {"locality_aware_nms: neighbours are averaged", &pir_op_locality_aware_nms,
+     .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1",
+     .in = "1x3x4xf32 [0 0 8 8 0 0 8 4 9 9 10 10]; 1x1x3xf32 [3 1 2]",
+     .want = "2x6xf32 [0 4 0 0 8 7 0 2 9 9 10 10] lod[0 2]"},
+    {"locality_aware_nms: nothing found", &pir_op_locality_aware_nms,
+     .attrs = "score_threshold:9.0,nms_top_k:-1,keep_top_k:-1",
+     .in = "2x1x4xf32 [0 0 8 8 0 0 8 4]; 2x1x1xf32 [3 1]", .want = "1x1xf32 [-1] lod[0 1]"},
+    {"retinanet_detection_output: the last level has no threshold", &pir_op_retinanet_detection_output,
+     .attrs = "score_threshold:0.5,nms_top_k:9,keep_top_k:9,nms_threshold:0.5,nms_eta:1.0",
+     .in = "1x1x4xf32 [0 0 0 0], 1x1x4xf32 [0 0 0 0]; 1x1x2xf32 [.9 .4], 1x1x2xf32 [.3 .2]; 1x4xf32 [0 0 8 "
+           "8], 1x4xf32 [0 0 8 6]; 1x3xf32 [20 20 2]",
+     .want = "2x6xf32 [1 .9 0 0 4 4 2 .2 0 0 4 3] lod[0 2]"},
+    {"generate_proposals_v1: sizes are before scaling", &pir_op_generate_proposals_v1,
+     .attrs = "pre_nms_top_n:0,post_nms_top_n:0,nms_thresh:0.9,min_size:3.0,eta:1.0",
+     .in = "1x2x1x1xf32 [2 1]; 1x8x1x1xf32 [0 0 0 0 0 0 0 0]; 1x3xf32 [9 9 2]; 2x4xf32 [0 0 3 3 0 0 5 5]; "
+           "2x4xf32 [1 1 1 1 1 1 1 1]",
+     .want = "1x4xf32 [0 0 5 5] lod[0 1]; 1x1xf32 [1] lod[0 1]"},
+    {"collect_fpn_proposals: an image may keep none", &pir_op_collect_fpn_proposals,
+     .attrs = "post_nms_topn:2",
+     .in = "2x4xf32 [1 1 1 1 2 2 2 2], 1x4xf32 [3 3 3 3]; 2x1xf32 [0 5], 1x1xf32 [6]; 3xi32 [1 0 1], 3xi32 "
+           "[0 0 1]",
+     .want = "2x4xf32 [3 3 3 3 2 2 2 2] lod[0 0 0 2]; 3xi32 [0 0 2]"},
 };
 
 void add_tests(TCase *tests) {

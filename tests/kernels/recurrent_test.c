@@ -72,6 +72,12 @@ static const pir_op_case cases[] = {
      .in = "1x1x1xf32 [5]; 2x1x1xf32 [0 0]; 1x1xf32 [1], 1x1xf32 [1], 1x1xf32 [1], 1x1xf32 [1], 1xf32 [0], "
            "1xf32 [0], 1xf32 [2], 1xf32 [0]; -; 1xu8 [0]",
      .want = "1x1x1xf32 [2]; -; 2x1x1xf32 [5 2]"},
+    {"lstmp: the clipped projection is the state", &pir_op_lstmp,
+     .attrs = "use_peepholes:false,cell_clip:5.0,proj_clip:9.0,gate_activation:\"identity\",cell_activation:"
+              "\"identity\",candidate_activation:\"identity\"",
+     .in = "2x4xf32 [2 3 0 1 -8 1 0 1] lod[0 2]; -; -; 2x4xf32 [1 0 0 0 0 0 0 0]; 1x2xf32 [2 -1]; 1x4xf32 [0 "
+           "0 0 0]",
+     .want = "2x2xf32 [9 -5 2 -1] lod[0 2]; 2x1xf32 [5 1] lod[0 2]"},
 };
 
 void add_tests(TCase *tests) {

@@ -1,11 +1,32 @@
 /* Special cases of recurrent, sequence, detection and quantisation ops. */
 #include "ops/quantize.h"
-#include "translator/special.h"
+#include "translator/special/math.h"
 
 /* Only cuDNN has a dropout state, and a legacy op does not list it as an input. */
 static void rnn(pir_case *c) {
     pir_case_set_operand(c, "dropout_state_in", pir_emit_scalar(c->b, PIR_U8, 0));
     pir_case_apply(c, &pir_op_rnn);
+}
+
+static pir_value *gated(pir_builder *b, pir_value *gate, pir_value *x) {
+    return PIR_EMIT(b, multiply, NULL, PIR_EMIT(b, sigmoid, NULL, gate), x);
+}
+
+static void lstm_unit(pir_case *c) {
+    enum { INPUT, FORGET, OUTPUT, CANDIDATE, GATES };
+    pir_builder *b = c->b;
+    pir_op *split = pir_op_create(b, &pir_op_split_with_num, &(pir_split_with_num_args){.num = GATES});
+    pir_op_set_operand(b, split, 0, pir_case_input(c, "X"));
+    pir_op_set_operand(b, split, 1, pir_emit_scalar(b, PIR_I32, 1));
+    pir_op_set_result_count(b, split, 0, GATES);
+    if (!pir_op_insert(b, split)) return;
+    pir_value **gates = split->results[0].at;
+    pir_value *forget = pir_emit_line(b, gates[FORGET], 1, (float)pir_case_real(c, "forget_bias", 0));
+    pir_value *kept = gated(b, forget, pir_case_input(c, "C_prev"));
+    pir_value *cell =
+        PIR_EMIT(b, add, NULL, kept, gated(b, gates[INPUT], PIR_EMIT(b, tanh, NULL, gates[CANDIDATE])));
+    pir_case_bind(c, "C", cell);
+    pir_case_bind(c, "H", gated(b, gates[OUTPUT], PIR_EMIT(b, tanh, NULL, cell)));
 }
 
 static pir_value *row_products(pir_builder *b, pir_value *x, pir_value *y) {
@@ -26,6 +47,25 @@ static void cos_sim(pir_case *c) {
     pir_case_bind(c, "Out", PIR_EMIT(c->b, divide, NULL, products, norms));
     pir_case_bind(c, "XNorm", x_norm);
     pir_case_bind(c, "YNorm", y_norm);
+}
+
+/* Each element's index on one axis. */
+static pir_value *indices_along(pir_builder *b, pir_value *ones, int axis) {
+    return PIR_EMIT(b, cumsum, &(pir_cumsum_args){.exclusive = true}, ones,
+                    pir_emit_scalar(b, PIR_I32, axis));
+}
+
+/* The channels are pairs of x and y offsets from cells that lie 4 pixels apart. */
+static void polygon_box_transform(pir_case *c) {
+    pir_builder *b = c->b;
+    pir_value *x = pir_case_input(c, "Input");
+    pir_value *ones = PIR_EMIT(b, full_like, &(pir_full_like_args){.dtype = pir_dtype_of(x)}, x,
+                               pir_emit_scalar(b, PIR_F32, 1));
+    pir_value *channel = indices_along(b, ones, 1), *row = indices_along(b, ones, 2),
+              *column = indices_along(b, ones, 3);
+    pir_value *odd = PIR_EMIT(b, remainder, NULL, channel, pir_emit_scalar(b, pir_dtype_of(x), 2));
+    pir_value *cell = PIR_EMIT(b, where, NULL, pir_emit_cast(b, odd, PIR_BOOL), row, column);
+    pir_case_bind(c, "Output", PIR_EMIT(b, subtract, NULL, pir_emit_line(b, cell, 4, 0), x));
 }
 
 /* ---- Older forms of multiclass_nms3, which part the images by a LoD instead of counting their boxes. ----
@@ -135,7 +175,9 @@ static void channel_wise_quantize(pir_case *c) {
 
 const pir_special_case pir_sequence_special_cases[] = {
     {"rnn", rnn},
+    {"lstm_unit", lstm_unit},
     {"cos_sim", cos_sim},
+    {"polygon_box_transform", polygon_box_transform},
     {"multiclass_nms", multiclass_nms},
     {"multiclass_nms2", multiclass_nms2},
     {"fake_quantize_moving_average_abs_max", fake_quantize},

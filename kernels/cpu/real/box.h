@@ -53,6 +53,11 @@ static inline pir_element pir_box_overlap(pir_box a, pir_box b, bool normalized)
     return shared / (pir_box_area(a, normalized) + pir_box_area(b, normalized) - shared);
 }
 
+/* Adaptive suppression grows stricter with each box that it keeps. */
+static inline pir_element pir_lowered_threshold(pir_element threshold, float eta) {
+    return eta < 1 && threshold > 0.5f ? threshold * eta : threshold;
+}
+
 static inline pir_element pir_within_edge(pir_element value, pir_element edge) {
     return pir_greater(pir_lesser(value, edge), 0);
 }
@@ -61,6 +66,11 @@ static inline pir_element pir_within_edge(pir_element value, pir_element edge) {
 static inline pir_box pir_box_clipped(pir_box box, pir_element right, pir_element bottom) {
     return (pir_box){pir_within_edge(box.left, right), pir_within_edge(box.top, bottom),
                      pir_within_edge(box.right, right), pir_within_edge(box.bottom, bottom)};
+}
+
+/* Clips it to an image as that was before scaling. `info` is the scaled height and width, and the scale. */
+static inline pir_box pir_box_in_image(pir_box box, const pir_element *info) {
+    return pir_box_clipped(box, round(info[1] / info[2]) - 1, round(info[0] / info[2]) - 1);
 }
 
 /* Moves a box by fractions of its size and grows it by logarithms, which are held to `most_growth`. */

@@ -41,17 +41,38 @@ pir_status PIR_KERNEL(box_coder)(pir_context *ctx, const pir_box_coder_args *a, 
                         (prior_by_row ? a->prior_box : a->target_box)->lod, err);
 }
 
+/* Each prior is decoded for every class, and is assigned the box of its best class but the background, 0. */
+pir_status PIR_KERNEL(box_decoder_and_assign)(pir_context *ctx, const pir_box_decoder_and_assign_args *a,
+                                              pir_error *err) {
+    const pir_element *variance = a->prior_box_var->data, *codes = a->target_box->data,
+                      *scores = a->box_score->data;
+    size_t classes = pir_row_width(a->box_score);
+    for (size_t row = 0; row < (size_t)pir_dim(a->prior_box, 0); row++) {
+        pir_box prior = pir_box_at(a->prior_box->data, row);
+        pir_element best = -1, shift[4];
+        pir_box_store(a->assign_box->data, row, prior);
+        for (size_t label = 0, at = row * classes; label < classes; label++, at++) {
+            for (size_t i = 0; i < 4; i++) shift[i] = variance[i] * codes[4 * at + i];
+            pir_box box = pir_box_shifted(prior, shift, a->box_clip, false);
+            pir_box_store(a->decode_box->data, at, box);
+            if (label > 0 && scores[at] > best) {
+                best = scores[at];
+                pir_box_store(a->assign_box->data, row, box);
+            }
+        }
+    }
+    return PIR_OK;
+}
+
 pir_status PIR_KERNEL(box_clip)(pir_context *ctx, const pir_box_clip_args *a, pir_error *err) {
     pir_offsets images = {(const int64_t[]){0, pir_dim(a->input, 0)}, 1};
     if (pir_dim(a->im_info, 0) != 1) PIR_CHECK(pir_sequences_of(a->input, "input", &images, err));
     size_t in_row = pir_row_width(a->input) / 4;
     for (size_t image = 0; image < images.sequences; image++) {
-        const pir_element *info =
-            (const pir_element *)a->im_info->data + 3 * image; /* height, width, scale */
-        pir_element right = round(info[1] / info[2]) - 1, bottom = round(info[0] / info[2]) - 1;
+        const pir_element *info = (const pir_element *)a->im_info->data + 3 * image;
         size_t end = pir_sequence_start(images, image + 1) * in_row;
         for (size_t i = pir_sequence_start(images, image) * in_row; i < end; i++)
-            pir_box_store(a->output->data, i, pir_box_clipped(pir_box_at(a->input->data, i), right, bottom));
+            pir_box_store(a->output->data, i, pir_box_in_image(pir_box_at(a->input->data, i), info));
     }
     return PIR_OK;
 }

@@ -62,16 +62,15 @@ static pir_element polygon_overlap(const pir_element *a, const pir_element *b, s
     return (pir_element)pir_polygon_overlap(first, second, corners);
 }
 
-static pir_element overlap(const suppression *s, size_t a, size_t b) {
-    const pir_element *boxes = s->a->bboxes->data;
-    if (s->box_size == 4)
-        return pir_box_overlap(pir_box_at(boxes, a), pir_box_at(boxes, b), s->a->normalized);
-    return polygon_overlap(boxes + a * s->box_size, boxes + b * s->box_size, s->box_size / 2);
+static pir_element overlap(const pir_multiclass_nms3_args *a, size_t size, size_t first, size_t second) {
+    const pir_element *boxes = a->bboxes->data;
+    if (size == 4) return pir_box_overlap(pir_box_at(boxes, first), pir_box_at(boxes, second), a->normalized);
+    return polygon_overlap(boxes + first * size, boxes + second * size, size / 2);
 }
 
 static bool survives(const suppression *s, const class_state *state, size_t box) {
     for (size_t i = state->latest; i != NO_DETECTION; i = s->kept[i].previous)
-        if (!(overlap(s, box, s->kept[i].box) <= state->threshold)) return false;
+        if (!(overlap(s->a, s->box_size, box, s->kept[i].box) <= state->threshold)) return false;
     return true;
 }
 
@@ -88,7 +87,7 @@ static size_t suppress(const suppression *s, image in) {
         next.previous = state->latest;
         state->latest = count;
         s->kept[count++] = next;
-        if (s->a->nms_eta < 1 && state->threshold > 0.5f) state->threshold *= s->a->nms_eta;
+        state->threshold = pir_lowered_threshold(state->threshold, s->a->nms_eta);
     }
     return count;
 }
@@ -103,18 +102,20 @@ static void list_by_class(const suppression *s, image in, size_t count, detectio
     for (size_t i = 0; i < count; i++) listed[i] = s->kept[pir_ranking_take(&ranking).id];
 }
 
+/* locality_aware_nms has no index, and marks an empty result in its own way. */
 static pir_status write_detections(pir_context *ctx, const suppression *s, const detection *listed,
                                    size_t count, pir_error *err) {
     const pir_multiclass_nms3_args *a = s->a;
-    PIR_CHECK(pir_result_allocate_rows(ctx, a->out, count, err));
-    PIR_CHECK(pir_result_allocate_rows(ctx, a->index, count, err));
+    pir_type type = PIR_TYPE(a->bboxes->type.dtype, (int64_t)count, (int64_t)s->box_size + 2);
+    if (count || a->index) PIR_CHECK(pir_result_allocate(ctx, a->out, &type, err));
+    if (a->index) PIR_CHECK(pir_result_allocate_rows(ctx, a->index, count, err));
     const pir_element *scores = a->scores->data, *boxes = a->bboxes->data;
     for (size_t i = 0; i < count; i++) {
         pir_element *row = (pir_element *)a->out->data + i * (s->box_size + 2);
         row[0] = (pir_element)listed[i].label;
         row[1] = scores[listed[i].score];
         memcpy(row + 2, boxes + listed[i].box * s->box_size, s->box_size * sizeof *row);
-        ((int32_t *)a->index->data)[i] = (int32_t)listed[i].box;
+        if (a->index) ((int32_t *)a->index->data)[i] = (int32_t)listed[i].box;
     }
     return PIR_OK;
 }
@@ -142,4 +143,59 @@ pir_status PIR_KERNEL(multiclass_nms3)(pir_context *ctx, const pir_multiclass_nm
         if (counts) counts[i] = (int32_t)count;
     }
     return write_detections(ctx, &s, listed, total, err);
+}
+
+/* Averages each run of boxes that overlap into its first, which gets the sum of their scores. */
+static void merge_neighbours(const pir_multiclass_nms3_args *a, image in, pir_element *boxes,
+                             pir_element *scores) {
+    size_t size = (size_t)pir_dim(a->bboxes, 2);
+    for (size_t head = in.first, next = head + 1; next < in.first + in.count; next++) {
+        if (!(overlap(a, size, next, head) > a->nms_threshold)) {
+            head = next;
+            continue;
+        }
+        pir_element *merged = boxes + head * size, sum = scores[head] + scores[next];
+        for (size_t i = 0; i < size; i++)
+            merged[i] = (boxes[next * size + i] * scores[next] + merged[i] * scores[head]) / sum;
+        scores[head] = sum;
+        scores[next] = -INFINITY;
+    }
+}
+
+/* Parts the images by a LoD. If nothing was found, the result is one sequence: [[-1]]. */
+static pir_status mark_images(pir_context *ctx, pir_tensor *out, const int32_t *counts, size_t images,
+                              pir_error *err) {
+    bool found = pir_type_is_static(&out->type);
+    int64_t *offsets;
+    PIR_CHECK(pir_result_sequences(ctx, out, found ? images : 1, &offsets, err));
+    for (size_t i = 0; found && i < images; i++) offsets[i + 1] = offsets[i] + counts[i];
+    if (found) return PIR_OK;
+    PIR_CHECK(pir_result_allocate(ctx, out, &PIR_TYPE(out->type.dtype, 1, 1), err));
+    *(pir_element *)out->data = -1;
+    offsets[1] = 1;
+    return PIR_OK;
+}
+
+pir_status PIR_KERNEL(locality_aware_nms)(pir_context *ctx, const pir_locality_aware_nms_args *a,
+                                          pir_error *err) {
+    size_t images = (size_t)pir_dim(a->bboxes, 0), count = (size_t)pir_dim(a->bboxes, 1);
+    PIR_SCRATCH(ctx, pir_element, boxes, pir_count(a->bboxes), err);
+    PIR_SCRATCH(ctx, pir_element, scores, pir_count(a->scores), err);
+    PIR_SCRATCH(ctx, int32_t, counts, images, err);
+    memcpy(boxes, a->bboxes->data, pir_bytes(a->bboxes));
+    memcpy(scores, a->scores->data, pir_bytes(a->scores));
+    pir_multiclass_nms3_args merged = {.bboxes = &(pir_tensor){a->bboxes->type, boxes},
+                                       .scores = &(pir_tensor){a->scores->type, scores},
+                                       .score_threshold = a->score_threshold,
+                                       .nms_top_k = a->nms_top_k,
+                                       .keep_top_k = a->keep_top_k,
+                                       .nms_threshold = a->nms_threshold,
+                                       .normalized = a->normalized,
+                                       .nms_eta = a->nms_eta,
+                                       .background_label = a->background_label,
+                                       .out = a->out,
+                                       .nms_rois_num = &(pir_tensor){.data = counts}};
+    for (size_t i = 0; i < images; i++) merge_neighbours(&merged, (image){i * count, count}, boxes, scores);
+    PIR_CHECK(PIR_KERNEL(multiclass_nms3)(ctx, &merged, err));
+    return mark_images(ctx, a->out, counts, images, err);
 }

@@ -29,6 +29,7 @@ typedef struct {
     const pir_generate_proposals_args *a;
     size_t anchors, cells; /* a candidate's id is cell * anchors + anchor */
     pir_ranked *queue;
+    bool scaled; /* im_shape has a third column, and min_size is a size before that scaling */
 } proposer;
 
 /* Moves an anchor by its deltas, into the image. Gives false if too little is left of it. */
@@ -42,7 +43,9 @@ static bool propose(const proposer *p, size_t image, size_t id, pir_box *box) {
     *box = pir_box_shifted(pir_box_at(a->anchors->data, id), shift, (pir_element)log(1000.0 / 16),
                            !a->pixel_offset);
     *box = pir_box_clipped(*box, size[1] - pixel, size[0] - pixel);
-    return pir_box_width(*box, !a->pixel_offset) >= least && pir_box_height(*box, !a->pixel_offset) >= least;
+    pir_element scale = p->scaled ? size[2] : 1;
+    return (box->right - box->left) / scale + pixel >= least &&
+           (box->bottom - box->top) / scale + pixel >= least;
 }
 
 /* Gives the number of boxes. An image with none gets one of zeros, as in Paddle. */
@@ -62,7 +65,7 @@ static size_t propose_for_image(const proposer *p, size_t image, pir_box *boxes,
         if (!propose(p, image, next.id, &boxes[count])) continue;
         if (suppresses && overlaps_any(boxes[count], boxes, count, threshold, !a->pixel_offset)) continue;
         scores[count++] = (pir_element)next.score;
-        if (a->eta < 1 && threshold > 0.5f) threshold *= a->eta;
+        threshold = pir_lowered_threshold(threshold, a->eta);
     }
     if (count) return count;
     boxes[0] = (pir_box){0};
@@ -70,16 +73,19 @@ static size_t propose_for_image(const proposer *p, size_t image, pir_box *boxes,
     return 1;
 }
 
-pir_status PIR_KERNEL(generate_proposals)(pir_context *ctx, const pir_generate_proposals_args *a,
-                                          pir_error *err) {
+/* `offsets` has room for a level of LoD, or is NULL. Only the older op has one, and only it scales. */
+static pir_status generate(pir_context *ctx, const pir_generate_proposals_args *a, int64_t *offsets,
+                           pir_error *err) {
     size_t images = (size_t)pir_dim(a->scores, 0), most = pir_count(a->scores) + images, total = 0;
     PIR_SCRATCH(ctx, pir_ranked, queue, pir_row_width(a->scores), err);
     PIR_SCRATCH(ctx, pir_box, boxes, most, err);
     PIR_SCRATCH(ctx, pir_element, scores, most, err);
-    proposer p = {a, (size_t)pir_dim(a->scores, 1), (size_t)pir_type_product(&a->scores->type, 2, 4), queue};
+    proposer p = {a, (size_t)pir_dim(a->scores, 1), (size_t)pir_type_product(&a->scores->type, 2, 4), queue,
+                  offsets != NULL};
     for (size_t image = 0; image < images; image++) {
         size_t count = propose_for_image(&p, image, boxes + total, scores + total);
         total += count;
+        if (offsets) offsets[image + 1] = (int64_t)total;
         if (a->rpn_rois_num->data) ((int32_t *)a->rpn_rois_num->data)[image] = (int32_t)count;
     }
     PIR_CHECK(pir_result_allocate_rows(ctx, a->rpn_rois, total, err));
@@ -89,43 +95,16 @@ pir_status PIR_KERNEL(generate_proposals)(pir_context *ctx, const pir_generate_p
     return PIR_OK;
 }
 
-/* Counted from min_level. Each level is for boxes twice as large as the last. */
-static size_t level_of(const pir_distribute_fpn_proposals_args *a, pir_box box) {
-    pir_element side = sqrt(pir_box_area(box, !a->pixel_offset));
-    double level =
-        floor(log2(side / (pir_element)a->refer_scale + (pir_element)1e-6) + (pir_element)a->refer_level);
-    return (size_t)(fmin(fmax(level, (double)a->min_level), (double)a->max_level) - (double)a->min_level);
+pir_status PIR_KERNEL(generate_proposals)(pir_context *ctx, const pir_generate_proposals_args *a,
+                                          pir_error *err) {
+    return generate(ctx, a, NULL, err);
 }
 
-/* `placed` counts the boxes of all levels so far. */
-static pir_status fill_level(pir_context *ctx, const pir_distribute_fpn_proposals_args *a, pir_offsets images,
-                             const size_t *levels, size_t level, size_t *placed, pir_error *err) {
-    pir_tensor *out = a->multi_fpn_rois.at[level];
-    int32_t *counts = a->multi_level_rois_num.count ? a->multi_level_rois_num.at[level]->data : NULL;
-    int64_t *offsets, count = 0;
-    PIR_CHECK(pir_result_sequences(ctx, out, images.sequences, &offsets, err));
-    for (size_t image = 0; image < images.sequences; image++) {
-        for (int64_t i = images.at[image]; i < images.at[image + 1]; i++) count += levels[i] == level;
-        offsets[image + 1] = count;
-        if (counts) counts[image] = (int32_t)(count - offsets[image]);
-    }
-    PIR_CHECK(pir_result_allocate_rows(ctx, out, (size_t)count, err));
-    for (size_t i = 0, row = 0; row < (size_t)count; i++) {
-        if (levels[i] != level) continue;
-        pir_box_store(out->data, row++, pir_box_at(a->fpn_rois->data, i));
-        ((int32_t *)a->restore_index->data)[i] = (int32_t)(*placed)++;
-    }
-    return PIR_OK;
-}
-
-pir_status PIR_KERNEL(distribute_fpn_proposals)(pir_context *ctx, const pir_distribute_fpn_proposals_args *a,
-                                                pir_error *err) {
-    pir_offsets images;
-    PIR_CHECK(pir_boxes_by_image(ctx, a->fpn_rois, "fpn_rois", a->rois_num, &images, err));
-    size_t boxes = (size_t)pir_dim(a->fpn_rois, 0), placed = 0;
-    PIR_SCRATCH(ctx, size_t, levels, boxes, err);
-    for (size_t i = 0; i < boxes; i++) levels[i] = level_of(a, pir_box_at(a->fpn_rois->data, i));
-    for (size_t level = 0; level < a->multi_fpn_rois.count; level++)
-        PIR_CHECK(fill_level(ctx, a, images, levels, level, &placed, err));
-    return PIR_OK;
+pir_status PIR_KERNEL(generate_proposals_v1)(pir_context *ctx, const pir_generate_proposals_v1_args *a,
+                                             pir_error *err) {
+    pir_generate_proposals_args newer = pir_newer_proposals(a);
+    int64_t *offsets;
+    PIR_CHECK(pir_result_sequences(ctx, a->rpn_rois, (size_t)pir_dim(a->scores, 0), &offsets, err));
+    PIR_CHECK(generate(ctx, &newer, offsets, err));
+    return pir_lod_copy(pir_result_lod(ctx, a->rpn_roi_probs), a->rpn_rois->lod, err);
 }

@@ -55,7 +55,25 @@ typedef struct {
     pir_offsets sequences;
     pir_element *squashed_cell;
     pir_gate_function squash;
+    const pir_lstmp_args *projected; /* if set, a->hidden is a projection of l.hidden */
 } lstm_job;
+
+/* A limit of 0 is no limit. */
+static pir_element clipped(pir_element value, pir_element limit) {
+    return limit > 0 ? fmax(fmin(value, limit), -limit) : value;
+}
+
+/* Unless proj_activation is the identity, Paddle applies the cell's activation in its place. */
+static void project_hidden(const lstm_job *job, size_t row) {
+    const pir_lstmp_args *a = job->projected;
+    size_t width = pir_row_width(a->projection);
+    pir_element *out = (pir_element *)a->projection->data + row * width;
+    bool linear = pir_gate_function_named(a->proj_activation) == PIR_GATE_IDENTITY;
+    memset(out, 0, width * sizeof *out);
+    add_state(out, width, job->l.hidden + row * job->l.size, job->l.size, a->proj_weight->data);
+    for (size_t i = 0; i < width; i++)
+        out[i] = clipped(linear ? out[i] : pir_gate(job->squash, out[i]), a->proj_clip);
+}
 
 /* The gates are candidate, input, forget and output. The peepholes of the last three follow their biases. */
 static void lstm_step(const lstm_job *job, size_t row, const pir_element *h, const pir_element *c) {
@@ -64,13 +82,14 @@ static void lstm_step(const lstm_job *job, size_t row, const pir_element *h, con
     pir_element *candidate = start_gates(l, row, 4), *input = candidate + size, *forget = input + size;
     pir_element *output = forget + size, *cell = (pir_element *)job->a->cell->data + at;
     const pir_element *peep = job->a->use_peepholes ? l->bias + 4 * size : NULL;
-    add_state(candidate, 4 * size, h, size, l->weight);
+    pir_element limit = job->projected ? job->projected->cell_clip : 0;
+    add_state(candidate, 4 * size, h, pir_row_width(job->a->hidden), l->weight);
     for (size_t i = 0; i < size; i++) {
         pir_element before = c ? c[i] : 0;
         candidate[i] = pir_gate(l->candidate, candidate[i]);
         input[i] = pir_gate(l->gate, input[i] + (peep ? before * peep[i] : 0));
         forget[i] = pir_gate(l->gate, forget[i] + (peep ? before * peep[size + i] : 0));
-        cell[i] = candidate[i] * input[i] + before * forget[i];
+        cell[i] = clipped(candidate[i] * input[i] + before * forget[i], limit);
         output[i] = pir_gate(l->gate, output[i] + (peep ? cell[i] * peep[2 * size + i] : 0));
         job->squashed_cell[at + i] = pir_gate(job->squash, cell[i]);
         l->hidden[at + i] = output[i] * job->squashed_cell[at + i];
@@ -84,14 +103,16 @@ static void lstm_sequences(const void *closure, size_t begin, size_t end, size_t
         for (size_t turn = 0; turn < pir_sequence_length(job->sequences, index); turn++) {
             size_t row = row_at_turn(job->sequences, index, turn, job->a->is_reverse);
             lstm_step(job, row, h, c);
+            if (job->projected) project_hidden(job, row);
             h = row_or_null(job->a->hidden, row);
             c = row_or_null(job->a->cell, row);
         }
     }
 }
 
-pir_status PIR_KERNEL(lstm)(pir_context *ctx, const pir_lstm_args *a, pir_error *err) {
-    lstm_job job = {.l = {.size = pir_row_width(a->hidden),
+static pir_status run_lstm(pir_context *ctx, const pir_lstm_args *a, const pir_lstmp_args *projected,
+                           pir_error *err) {
+    lstm_job job = {.l = {.size = pir_row_width(a->cell),
                           .input = a->input->data,
                           .weight = a->weight->data,
                           .bias = a->bias->data,
@@ -99,12 +120,36 @@ pir_status PIR_KERNEL(lstm)(pir_context *ctx, const pir_lstm_args *a, pir_error 
                           .gate = pir_gate_function_named(a->gate_activation),
                           .candidate = pir_gate_function_named(a->candidate_activation)},
                     .a = a,
-                    .squash = pir_gate_function_named(a->cell_activation)};
+                    .squash = pir_gate_function_named(a->cell_activation),
+                    .projected = projected};
     PIR_CHECK(pir_sequences_of(a->input, "input", &job.sequences, err));
     PIR_CHECK(room_for(ctx, a->batch_gate, a->input, &job.l.gates, err));
-    PIR_CHECK(room_for(ctx, a->batch_cell_pre_act, a->hidden, &job.squashed_cell, err));
+    PIR_CHECK(room_for(ctx, a->batch_cell_pre_act, a->cell, &job.squashed_cell, err));
+    if (projected) PIR_CHECK(room_for(ctx, projected->batch_hidden, a->cell, &job.l.hidden, err));
     for_each_sequence(ctx, job.sequences, a->weight, lstm_sequences, &job);
     return PIR_OK;
+}
+
+pir_status PIR_KERNEL(lstm)(pir_context *ctx, const pir_lstm_args *a, pir_error *err) {
+    return run_lstm(ctx, a, NULL, err);
+}
+
+pir_status PIR_KERNEL(lstmp)(pir_context *ctx, const pir_lstmp_args *a, pir_error *err) {
+    pir_lstm_args plain = {.input = a->input,
+                           .h0 = a->h0,
+                           .c0 = a->c0,
+                           .weight = a->weight,
+                           .bias = a->bias,
+                           .use_peepholes = a->use_peepholes,
+                           .is_reverse = a->is_reverse,
+                           .gate_activation = a->gate_activation,
+                           .cell_activation = a->cell_activation,
+                           .candidate_activation = a->candidate_activation,
+                           .hidden = a->projection,
+                           .cell = a->cell,
+                           .batch_gate = a->batch_gate,
+                           .batch_cell_pre_act = a->batch_cell_pre_act};
+    return run_lstm(ctx, &plain, a, err);
 }
 
 typedef struct {

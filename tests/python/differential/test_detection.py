@@ -27,6 +27,10 @@ def by_image(d, array, offsets):
     return (Tensor(array, [offsets]), None) if d.bool() else (array, np.diff(offsets).astype("int32"))
 
 
+def image_info(d, images, dtype):
+    return np.hstack([d.array([images, 2], dtype, 10, 30), d.array([images, 1], dtype, 0.5, 2)])
+
+
 def grid(d, dtype):
     steps = d.bool()
     return {
@@ -107,7 +111,11 @@ def test_box_coder(d):
     dtype, priors, rows, axis, decodes = d.dtype(), d.int(1, 5), d.int(1, 4), d.int(0, 1), d.bool()
     codes = d.array([priors, rows, 4] if axis else [rows, priors, 4], dtype, -1, 1)
     target = codes if decodes else boxes(d, [rows], dtype)
-    variance = d.choice({}, {"variance": floats(d, 4, 0.1, 1)}, {"PriorBoxVar": d.array([priors, 4], dtype, 0.1, 1)})
+    variance = d.choice(
+        {}, {"variance": floats(d, 4, 0.1, 1)}, {"PriorBoxVar": d.array([priors, 4], dtype, 0.1, 1)}
+    )
+    if decodes and "variance" in variance and dtype == "float64":
+        variance = {}  # Paddle copies the attribute's floats into doubles byte by byte
     return Op(
         "OutputBox",
         PriorBox=Tensor(boxes(d, [priors], dtype), d.choice([], [[0, 0, priors]])),
@@ -119,11 +127,29 @@ def test_box_coder(d):
     )
 
 
+@cases("box_decoder_and_assign")
+def test_box_decoder_and_assign(d):
+    dtype, offsets, classes = d.dtype(), d.offsets(), d.int(1, 4)
+    return Op(
+        "DecodeBox",
+        "OutputAssignBox",
+        PriorBox=Tensor(boxes(d, offsets[-1:], dtype), [offsets]),
+        PriorBoxVar=d.array([4], dtype, 0.1, 1),
+        TargetBox=d.sequences([4 * classes], dtype, offsets=offsets),
+        BoxScore=d.sequences([classes], dtype, 0, 1, offsets=offsets),
+        box_clip=d.maybe(d.float(0, 2)),
+    )
+
+
+@cases("polygon_box_transform", count=8)
+def test_polygon_box_transform(d):
+    return Op("Output", Input=d.array([d.int(1, 2), 2 * d.int(1, 4), *d.ints(2, 1, 5)], d.dtype()))
+
+
 @cases("box_clip")
 def test_box_clip(d):
     dtype, offsets = d.dtype(), d.offsets()
-    images = len(offsets) - 1
-    info = np.hstack([d.array([images, 2], dtype, 10, 30), d.array([images, 1], dtype, 0.5, 2)])
+    info = image_info(d, len(offsets) - 1, dtype)
     return Op("Output", Input=d.sequences(d.choice([4], [3, 4]), dtype, -9, 40, offsets=offsets), ImInfo=info)
 
 
@@ -187,6 +213,69 @@ def test_polygon_nms(d):
     )
 
 
+@cases("locality_aware_nms", count=48)
+def test_locality_aware_nms(d):
+    dtype, images, count = d.dtype(), d.int(1, 3), d.int(1, 15)
+    return Op(
+        BBoxes=boxes(d, [images, count], dtype) if d.bool() else polygons(d, [images, count], dtype, 4),
+        Scores=d.array([images, 1, count], dtype, 0, 1),
+        nms_threshold=d.float(0.2, 0.7),
+        nms_eta=d.maybe(d.float(0.6, 1), 0.3),
+        **limits(d) | {"background_label": None},
+    )
+
+
+def pixel_overlap(a, b):
+    sides = np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])
+    shared = (sides + 1).prod() * (sides >= 0).all()
+    return shared / ((a[2:] - a[:2] + 1).prod() + (b[2:] - b[:2] + 1).prod() - shared)
+
+
+def retinanet_candidates(deltas, scores, anchors, info, threshold, count):
+    """Rows of (label, score, box) for one level of one image."""
+    for index in np.argsort(-scores, axis=None)[:count]:
+        anchor, label = divmod(index, scores.shape[1])
+        size = anchors[anchor, 2:] - anchors[anchor, :2] + 1
+        centre = anchors[anchor, :2] + size / 2 + deltas[anchor, :2] * size
+        half = np.exp(deltas[anchor, 2:]) * size / 2
+        box = np.array([centre - half, centre + half - 1]) / info[2]
+        if scores[anchor, label] > threshold:
+            yield np.r_[
+                label + 1, scores[anchor, label], box.clip(0, (info[1::-1] / info[2]).round() - 1).ravel()
+            ]
+
+
+@cases("retinanet_detection_output", count=12)
+def test_retinanet_detection_output(d):
+    """Paddle 2.6.2 lacks the op, so this restates it in NumPy."""
+    dtype, images, classes, sizes = d.dtype(), d.int(1, 3), d.int(1, 3), d.ints(2, 1, 9)
+    deltas = [d.array([images, size, 4], dtype, -0.3, 0.3) for size in sizes]
+    scores = [d.array([images, size, classes], dtype, 0, 1) for size in sizes]
+    anchors, info = [boxes(d, [size], dtype, 20) for size in sizes], image_info(d, images, dtype)
+    visits, wanted, rows, offsets = d.int(1, 12), d.int(1, 9), [], [0]
+    for i in range(images):
+        kept, levels = [], zip(deltas, scores, anchors, (0.5, 0), strict=True)
+        found = [
+            row for x, s, a, t in levels for row in retinanet_candidates(x[i], s[i], a, info[i], t, visits)
+        ]
+        for row in sorted(found, key=lambda row: -row[1]):
+            if all(other[0] != row[0] or pixel_overlap(row[2:], other[2:]) <= 0.5 for other in kept):
+                kept.append(row)
+        rows += kept[:wanted]
+        offsets.append(len(rows))
+    return Op(
+        BBoxes=deltas,
+        Scores=scores,
+        Anchors=anchors,
+        ImInfo=info,
+        score_threshold=0.5,
+        nms_top_k=visits,
+        keep_top_k=wanted,
+        nms_threshold=0.5,
+        nms_eta=1.0,
+    ).expect(Tensor(np.array(rows, dtype), [offsets]))
+
+
 @cases("matrix_nms", count=48)
 def test_matrix_nms(d):
     dtype, images, count = d.dtype(), d.int(1, 3), d.int(1, 25)
@@ -205,19 +294,26 @@ def test_matrix_nms(d):
 
 @cases("nms")
 def test_nms(d):
-    return Op("KeepBoxesIdxs", Boxes=boxes(d, [d.int(1, 80)], d.dtype()), iou_threshold=d.maybe(d.float(0, 0.8), 0.9))
+    return Op(
+        "KeepBoxesIdxs",
+        Boxes=boxes(d, [d.int(1, 80)], d.dtype()),
+        iou_threshold=d.maybe(d.float(0, 0.8), 0.9),
+    )
 
 
-@cases("generate_proposals_v2", count=48)
+@cases("generate_proposals", "generate_proposals_v2", count=48)
 def test_generate_proposals(d):
     dtype, images, anchors, cells = d.dtype(), d.int(1, 3), d.int(1, 3), d.ints(2, 1, 4)
+    if d.op == "generate_proposals":
+        images_as = {"ImInfo": image_info(d, images, dtype)}
+    else:
+        images_as = {"ImShape": d.array([images, 2], dtype, 10, 40), "pixel_offset": d.maybe(d.bool())}
     return Op(
         "RpnRois",
         "RpnRoiProbs",
         "RpnRoisNum",
         Scores=d.array([images, anchors, *cells], dtype),
         BboxDeltas=d.array([images, 4 * anchors, *cells], dtype, -1, 1),
-        ImShape=d.array([images, 2], dtype, 10, 40),
         Anchors=boxes(d, [*cells, anchors], dtype, 30),
         Variances=d.array([*cells, anchors, 4], dtype, 0.1, 1),
         pre_nms_topN=d.int(0, 30),
@@ -225,7 +321,7 @@ def test_generate_proposals(d):
         nms_thresh=d.float(0.1, 0.9),
         min_size=d.float(0, 15),
         eta=d.choice(1.0, 0.8),
-        pixel_offset=d.maybe(d.bool()),
+        **images_as,
     )
 
 
@@ -243,6 +339,24 @@ def test_distribute_fpn_proposals(d):
         refer_level=d.int(2, 4),
         refer_scale=d.int(50, 200),
         pixel_offset=d.maybe(d.bool()),
+    )
+
+
+@cases("collect_fpn_proposals")
+def test_collect_fpn_proposals(d):
+    """Every image keeps a box, since Paddle loses count of the images otherwise."""
+    dtype, images, counted = d.dtype(), d.int(1, 3), d.bool()
+    levels = [d.offsets(images, shortest=2) for _ in range(d.int(1, 3))]
+    lods = [[] if counted else [offsets] for offsets in levels]
+    total = sum(offsets[-1] for offsets in levels)
+    return Op(
+        *(["FpnRois", "RoisNum"] if counted else ["FpnRois"]),
+        MultiLevelRois=[Tensor(boxes(d, o[-1:], dtype), lod) for o, lod in zip(levels, lods, strict=True)],
+        MultiLevelScores=[
+            Tensor(d.array([o[-1], 1], dtype).round(), lod) for o, lod in zip(levels, lods, strict=True)
+        ],
+        MultiLevelRoIsNum=[np.diff(offsets).astype("int32") for offsets in levels] if counted else None,
+        post_nms_topN=total + d.int(1 - 2 * len(levels), 1),
     )
 
 

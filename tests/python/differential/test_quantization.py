@@ -36,6 +36,14 @@ def test_stored_scale(d):
     return Op(X=values(d), InScale=scale(d), is_test=True, **rounding(d)).in_place(OutScale="InScale")
 
 
+@cases("fake_channel_wise_quantize_abs_max")
+def test_stored_channel_scales(d):
+    """The op reads the scales from its own output, so they are passed in under a slot that it ignores."""
+    x, axis = values(d, 2), d.int(0, 1)
+    op = Op(X=x, Stored=scale(d, x.shape[axis]), quant_axis=axis, is_test=True, **rounding(d))
+    return op.in_place(OutScale="Stored")
+
+
 def training(d):
     return {"InAccum": scale(d), "InState": scale(d), "moving_rate": d.maybe(d.float(0, 1))}
 

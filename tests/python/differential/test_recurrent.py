@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from differential import CONVOLUTION, Op, cases
+from differential import CONVOLUTION, Op, Tensor, cases
 
 GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
 ACTIVATIONS = ("sigmoid", "tanh", "relu", "identity")
@@ -98,3 +98,50 @@ def test_gru_unit(d):
         gate_activation=d.maybe(d.int(0, 3)),
         origin_mode=d.maybe(d.bool()),
     )
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+@cases("lstm_unit", count=8)
+def test_lstm_unit(d):
+    """Paddle 2.6.2 lacks the op, so this restates it in NumPy."""
+    rows, size, dtype, bias = d.int(1, 4), d.int(1, 5), d.dtype(), d.float(0, 1)
+    x, before = d.array([rows, 4 * size], dtype), d.array([rows, size], dtype)
+    i, f, o, g = np.split(x, 4, axis=1)
+    cell = sigmoid(f + bias) * before + sigmoid(i) * np.tanh(g)
+    return Op("C", "H", X=x, C_prev=before, forget_bias=bias).expect(cell, sigmoid(o) * np.tanh(cell))
+
+
+@cases("lstmp", count=12, tolerance=CONVOLUTION)
+def test_lstmp(d):
+    """Paddle 2.6.2 lacks the op, so this restates it in NumPy."""
+    size, width, dtype, reverse = d.int(1, 6), d.int(1, 6), d.dtype(), d.bool()
+    x = d.sequences([4 * size], dtype)
+    offsets, cell_clip, proj_clip = x.lod[0], d.float(0.3, 1), d.float(0.1, 0.5)
+    weight, projection, bias = (
+        small(d, shape, dtype) for shape in ([width, 4 * size], [size, width], [7, size])
+    )
+    h0, c0 = small(d, [len(offsets) - 1, width], dtype), small(d, [len(offsets) - 1, size], dtype)
+    states, cells = np.empty([offsets[-1], width], dtype), np.empty([offsets[-1], size], dtype)
+    for h, c, start, end in zip(h0, c0, offsets, offsets[1:], strict=False):
+        for row in sorted(range(start, end), reverse=reverse):
+            g, i, f, o = (x.array[row] + h @ weight).reshape(4, size) + bias[:4]
+            c = np.tanh(g) * sigmoid(i + c * bias[4]) + c * sigmoid(f + c * bias[5])
+            c = cells[row] = c.clip(-cell_clip, cell_clip)
+            hidden = sigmoid(o + c * bias[6]) * np.tanh(c)
+            h = states[row] = np.tanh(hidden @ projection).clip(-proj_clip, proj_clip)
+    return Op(
+        "Projection",
+        "Cell",
+        Input=x,
+        H0=h0,
+        C0=c0,
+        Weight=weight,
+        ProjWeight=projection,
+        Bias=bias.reshape(1, -1),
+        is_reverse=reverse,
+        cell_clip=cell_clip,
+        proj_clip=proj_clip,
+    ).expect(Tensor(states, x.lod), Tensor(cells, x.lod))

@@ -191,7 +191,9 @@ def test_crf_decoding(d):
         emission, length = d.array([batch, steps, tags], dtype), lengths(d, batch, 0, steps)
         label = d.array([batch, steps], "int64", 0, tags - 1)
     transition = d.array([tags + 2, tags], dtype)
-    return Op("ViterbiPath", Emission=emission, Transition=transition, Length=length, Label=d.maybe(label, 0.3))
+    return Op(
+        "ViterbiPath", Emission=emission, Transition=transition, Length=length, Label=d.maybe(label, 0.3)
+    )
 
 
 @cases("viterbi_decode", count=48)
