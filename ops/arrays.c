@@ -72,6 +72,7 @@ pir_status pir_slice_array_dense_shape(const pir_slice_array_dense_args *a, pir_
 
 static pir_status check_choice(const pir_tensor *cond, size_t options, pir_error *err) {
     PIR_REQUIRE(err, options > 0, "there is nothing to choose from");
+    if (cond->type.dtype != PIR_BOOL) PIR_CHECK(pir_check_indices(cond, "cond", err));
     PIR_CHECK(pir_check_count(cond, "cond", 1, err));
     int64_t choice = pir_type_count(&cond->type) == 1 ? pir_int_at(cond, 0) : PIR_UNKNOWN_INT;
     PIR_REQUIRE(err, choice == PIR_UNKNOWN_INT || (uint64_t)choice < options,

@@ -132,6 +132,8 @@ static void strided_slice(pir_case *c) {
     convert_ends(c, &(legacy_bounds){"strides", "StridesTensor", "StridesTensorList", dropped,
                                      .stops_at_first = true});
     pir_value *out = pir_case_apply(c, &pir_op_strided_slice);
+    /* Unlike `slice`, it never gives a 0-D tensor. */
+    if (dropped.count && (int64_t)dropped.count == pir_case_rank(c, "Input")) dropped.count--;
     if (dropped.count)
         pir_case_bind(c, "Out", PIR_EMIT(c->b, squeeze, NULL, out, pir_emit_ints(c->b, dropped)));
 }
