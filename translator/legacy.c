@@ -53,7 +53,7 @@ static pir_status adopt_block(pir_access_visitor *visitor, pir_scope *scope, int
     PIR_REQUIRE(visitor->err, !pir_legacy_block_is_used(legacy, (size_t)block),
                 "block %d is run by two ops, or from inside itself", (int)block);
     PIR_REQUIRE(visitor->err, scope->depth + 1 < PIR_MAX_NESTING, "blocks nest more than %d deep",
-                PIR_MAX_NESTING);
+                PIR_MAX_NESTING - 1);
     legacy->scopes[block].parent = scope;
     legacy->scopes[block].depth = scope->depth + 1;
     return PIR_OK;

@@ -48,6 +48,8 @@ static bool accept(parser *p, char token) {
 static pir_status expected(parser *p, const char *what) {
     peek(p);
     if (p->at == p->end) return pir_fail(p->err, PIR_INVALID, "expected %s, but the file ends", what);
+    PIR_REQUIRE(p->err, *p->at, "expected %s, not a zero byte", what);
+    PIR_REQUIRE(p->err, strncmp(p->at, "\xc2\xa0", 2) != 0, "expected %s, not a no-break space", what);
     int length = (int)strcspn(p->at, " \t\r\n");
     return pir_fail(p->err, PIR_INVALID, "expected %s, not '%.*s'", what, length < 40 ? length : 40, p->at);
 }

@@ -1,8 +1,10 @@
 /* Real files. */
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/options.h"
 #include "dialect/ir.h"
 #include "generated/ops.h"
+#include "tests/runtime/heap_watch.h"
 #include "tests/support.h"
 #include "translator/legacy.h"
 
@@ -81,6 +83,49 @@ START_TEST(a_damaged_program_never_crashes) {
 }
 END_TEST
 
+static pir_status convert(const char *from, const char *to) {
+    pir_program *program;
+    pir_status status = pir_program_load(from, &(pir_options){.keep_unknown = true}, &program, ERR);
+    if (status == PIR_OK) status = pir_program_save(program, to, ERR);
+    pir_program_free(program);
+    return status;
+}
+
+static const char **programs;
+static size_t program_count;
+
+START_TEST(every_program_is_written_back_and_read_again) {
+    const char *folder = pir_path_join(&arena, shared_path("corpus/programs"), programs[_i]), **files;
+    size_t count;
+    ASSERT_OK(pir_folder_list(folder, &arena, &files, &count, ERR));
+    ck_assert_uint_gt(count, 0);
+    for (size_t i = 0; i < count; i++) {
+        ASSERT_OK(convert(pir_path_join(&arena, folder, files[i]), scratch_path("once.pir")));
+        ASSERT_OK(convert(scratch_path("once.pir"), scratch_path("once.pdmodel")));
+        ASSERT_OK(convert(scratch_path("once.pdmodel"), scratch_path("twice.pir")));
+    }
+}
+END_TEST
+
+START_TEST(running_out_of_memory_is_an_error) {
+    static const char *const models[] = {"corpus/runnable/goal_lstm",
+                                         "corpus/programs/fl_server/server.main.program",
+                                         "corpus/programs/pointpillars"};
+    const char *from = shared_path(models[_i]), *to = scratch_path("starved.pdmodel");
+    for (size_t count = 1;; count++) {
+        allocations = 0;
+        refused = count;
+        pir_status status = convert(from, to);
+        refused = 0;
+        bool reached = allocations >= count;
+        ck_assert_msg(status == PIR_OK || (reached && status == PIR_NO_MEMORY), "allocation %zu: %s", count,
+                      test_error.text);
+        ck_assert(reached || count > 5);
+        if (!reached) break;
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     require_shared_folder();
     if (pir_folder_list(shared_path("corpus/runnable"), &arena, &runnable, &runnable_count, NULL) != PIR_OK)
@@ -88,4 +133,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_text_dump_equals_its_binary_twin);
     tcase_add_loop_test(tests, a_runnable_model_loads_with_all_its_weights, 0, (int)runnable_count);
     tcase_add_test(tests, a_damaged_program_never_crashes);
+    if (pir_folder_list(shared_path("corpus/programs"), &arena, &programs, &program_count, NULL) != PIR_OK)
+        abort();
+    tcase_add_loop_test(tests, every_program_is_written_back_and_read_again, 0, (int)program_count);
+    tcase_add_loop_test(tests, running_out_of_memory_is_an_error, 0, 3);
 }

@@ -241,7 +241,39 @@ START_TEST(a_summary_needs_no_translation) {
 }
 END_TEST
 
+static void put_nested_loops(int depth) {
+    pir_text text = {0};
+    for (int block = 0; block <= depth; block++) {
+        pir_text_printf(&text, "blocks { idx: %d parent_idx: %d ", block, block - 1);
+        if (!block)
+            pir_text_put(
+                &text,
+                "vars { name: 'go' type { type: LOD_TENSOR lod_tensor { tensor { data_type: BOOL } } } }");
+        if (block < depth)
+            pir_text_printf(&text,
+                            "ops { type: 'while' inputs { parameter: 'Condition' arguments: 'go' }"
+                            " attrs { name: 'sub_block' type: BLOCK block_idx: %d } } }",
+                            block + 1);
+    }
+    pir_text_put(&text, "ops { type: 'logical_not' inputs { parameter: 'X' arguments: 'go' }"
+                        " outputs { parameter: 'Out' arguments: 'go' } } }");
+    put_text("m.pbtxt", pir_text_string(&text));
+    pir_text_release(&text);
+}
+
+START_TEST(blocks_nest_up_to_the_limit) {
+    new_folder("nested", 0);
+    put_nested_loops(PIR_MAX_NESTING - 1);
+    pir_program *program;
+    ASSERT_OK(load(folder, NULL, &program));
+    pir_program_free(program);
+    put_nested_loops(PIR_MAX_NESTING);
+    assert_refused(folder, NULL, "blocks nest more than 63 deep");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, blocks_nest_up_to_the_limit);
     tcase_add_loop_test(tests, combined_weights_are_found_beside_the_program, 0, PIR_COUNT(layouts));
     tcase_add_test(tests, a_folder_needs_only_the_weights_that_are_read);
     tcase_add_test(tests, params_overrides_what_is_beside_the_program);

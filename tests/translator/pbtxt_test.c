@@ -51,6 +51,7 @@ static const struct {
     {"blocks { ops { attrs { type: REAL } } }", "expected the name of a type, not 'REAL'"},
     {"blocks { ops { attrs { f: 1,5 } } }", "has no field '5'"},
     {"blocks { ops { attrs { ints: [1 2] } } }", "expected ',' or ']'"},
+    {"blocks\xc2\xa0{", "not a no-break space"},
     {"} ", "expected a field, not '}'"},
 };
 

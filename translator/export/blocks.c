@@ -83,21 +83,17 @@ void pir_export_append(pir_exporter *e, pir_op_desc *op) {
 
 /* ---- Ops that conversions need. ---- */
 
-static pir_op_desc *append_unary(pir_exporter *e, const char *type, const char *from, const char *to) {
+pir_op_desc *pir_export_new_unary(pir_exporter *e, const char *type, const char *from, const char *to) {
     pir_op_desc *op = pir_export_new_op(e, type);
     pir_export_input(e, op, "X", from);
     pir_export_output(e, op, "Out", to);
-    pir_export_append(e, op);
     return op;
 }
 
-const char *pir_export_unary(pir_exporter *e, const char *type, const char *from, const char *to) {
-    append_unary(e, type, from, to);
-    return to;
-}
-
 const char *pir_export_assign(pir_exporter *e, const char *from, const char *to) {
-    return e->status != PIR_OK || pir_is(from, to) ? to : pir_export_unary(e, "assign", from, to);
+    if (e->status == PIR_OK && !pir_is(from, to))
+        pir_export_append(e, pir_export_new_unary(e, "assign", from, to));
+    return to;
 }
 
 const char *pir_export_cast(pir_exporter *e, const char *from, pir_dtype dtype, const char *to_or_null) {
@@ -109,8 +105,9 @@ const char *pir_export_cast(pir_exporter *e, const char *from, pir_dtype dtype, 
     const pir_export_variable *to =
         to_or_null ? pir_export_named(e, to_or_null) : pir_export_fresh(e, NULL, &type);
     if (!to) return NULL;
-    pir_op_desc *op = append_unary(e, "cast", from, to->name);
+    pir_op_desc *op = pir_export_new_unary(e, "cast", from, to->name);
     pir_export_attr(e, op, "in_dtype", PIR_ATTR_DTYPE, PIR_DTYPE_ATTR(source->type.dtype));
     pir_export_attr(e, op, "out_dtype", PIR_ATTR_DTYPE, PIR_DTYPE_ATTR(dtype));
+    pir_export_append(e, op);
     return to->name;
 }

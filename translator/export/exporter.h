@@ -49,7 +49,9 @@ typedef struct {
     size_t variable_count;
     pir_export_block **blocks, *block;
     size_t block_count;
-    bool has_lod; /* some tensor may have it */
+    pir_op_desc **stores;
+    size_t store_count;
+    bool has_lod;         /* some tensor may have it */
     const char *obstacle; /* why the op being written has no legacy form */
     pir_map obstacles;    /* each op and reason, with its count */
 } pir_exporter;
@@ -106,13 +108,13 @@ void pir_export_append(pir_exporter *e, pir_op_desc *op);
 /* Says that the current block uses a variable. Appending an op does so for all of its own. */
 void pir_export_touch(pir_exporter *e, const char *name, bool writes);
 
-/* Ops that conversions need. Each gives the name of its output. */
-const char *pir_export_unary(pir_exporter *e, const char *type, const char *from, const char *to);
-/* These two do nothing where nothing would change. */
+/* An op from X to Out that is in no block yet. */
+pir_op_desc *pir_export_new_unary(pir_exporter *e, const char *type, const char *from, const char *to);
+/* These append an op, unless it would change nothing, and give the name of its output. */
 const char *pir_export_assign(pir_exporter *e, const char *from, const char *to);
 const char *pir_export_cast(pir_exporter *e, const char *from, pir_dtype dtype, const char *to_or_null);
 
-/* ---- Ops (rule.c, special.c, structure.c, opaque.c). ---- */
+/* ---- Ops. ---- */
 
 /* The general rule. The op is not appended, so that a special case can still change it. */
 pir_op_desc *pir_export_by_rule(pir_exporter *e, const pir_op *op, const char *type);
@@ -127,15 +129,17 @@ typedef struct {
     void (*write)(pir_exporter *e, const pir_op *op);
 } pir_export_case;
 
-/* Both end in a row of zeros. */
-extern const pir_export_case pir_export_special_cases[], pir_export_structure_cases[];
+/* Each ends in a row of zeros. */
+extern const pir_export_case pir_export_constant_cases[], pir_export_special_cases[],
+    pir_export_structure_cases[];
 
 /* Writes the ops of a block or region, up to its cf.yield, into the current block. */
 void pir_export_ops(pir_exporter *e, const pir_block *block);
 /* Settles the names that must be kept, before any op is written. */
 void pir_export_reserve_names(pir_exporter *e, const pir_program *program);
 void pir_export_feeds(pir_exporter *e, const pir_program *program);
-void pir_export_fetches(pir_exporter *e, const pir_program *program);
+/* The stores, then the fetch ops. */
+void pir_export_ending(pir_exporter *e, const pir_program *program);
 void pir_export_reserve_opaque(pir_exporter *e, const pir_op *op);
 void pir_export_opaque(pir_exporter *e, const pir_op *op);
 

@@ -9,17 +9,16 @@ enum { RELEASE = 2006000 };
 
 /* ---- Ops. ---- */
 
-/* The operand that a result overwrites, or NULL. Some ops exist only in that form, and have it in their name.
- */
+/* The operand that a result overwrites, or NULL. Only ops that have no other form work in place. */
 static const pir_port *overwritten_by(const pir_op *op, size_t result) {
     int operand = op->def->results[result].in_place_operand;
-    bool in_place = op->in_place || op->def->name[strlen(op->def->name) - 1] == '_';
+    bool in_place = op->def->name[strlen(op->def->name) - 1] == '_';
     return in_place && operand != PIR_NO_PORT ? &op->operands[operand] : NULL;
 }
 
 static bool brings_lod(const pir_op *op) {
-    return op->def == &pir_op_im2sequence || op->def == &pir_op_lod_reset || op->def == &pir_op_sequence_unpad ||
-           pir_attr_int(pir_op_extra(op, "lod_level")) > 0;
+    return op->def == &pir_op_im2sequence || op->def == &pir_op_lod_reset ||
+           op->def == &pir_op_sequence_unpad || pir_attr_int(pir_op_extra(op, "lod_level")) > 0;
 }
 
 static void survey(pir_exporter *e, const pir_op *op) {
@@ -46,9 +45,13 @@ static void share_variables(pir_exporter *e, const pir_op *op) {
     }
 }
 
-static const pir_export_case *find_case(const pir_export_case *table, const pir_op_def *def) {
-    while (table->def && table->def != def) table++;
-    return table->def ? table : NULL;
+static const pir_export_case *find_case(const pir_op_def *def) {
+    static const pir_export_case *const tables[] = {pir_export_structure_cases, pir_export_constant_cases,
+                                                    pir_export_special_cases};
+    for (size_t i = 0; i < PIR_COUNT(tables); i++)
+        for (const pir_export_case *row = tables[i]; row->def; row++)
+            if (row->def == def) return row;
+    return NULL;
 }
 
 static void count_obstacle(pir_exporter *e, const pir_op *op) {
@@ -66,8 +69,7 @@ static void count_obstacle(pir_exporter *e, const pir_op *op) {
 void pir_export_ops(pir_exporter *e, const pir_block *block) {
     for (const pir_op *op = block->first; op && e->status == PIR_OK; op = op->next) {
         share_variables(e, op);
-        const pir_export_case *special = find_case(pir_export_structure_cases, op->def);
-        if (!special) special = find_case(pir_export_special_cases, op->def);
+        const pir_export_case *special = find_case(op->def);
         if (special)
             special->write(e, op);
         else if (op->def->legacy_name)
@@ -125,7 +127,7 @@ static pir_status translate(pir_exporter *e, const pir_program *program) {
     pir_export_reserve_names(e, program);
     pir_export_feeds(e, program);
     pir_export_ops(e, &program->body);
-    pir_export_fetches(e, program);
+    pir_export_ending(e, program);
     PIR_CHECK(e->status);
     if (e->obstacles.count) return report_obstacles(e);
     finish_blocks(e);
@@ -141,7 +143,8 @@ static pir_status pack(pir_exporter *e, uint8_t **bytes, size_t *size) {
     pir_program_desc program = PIROGUE__PROGRAM_DESC__INIT;
     program.version = &version;
     program.op_version_map = pir_export_op_versions(e);
-    for (size_t i = 0; i < e->block_count; i++) PIR_EXPORT_PUSH(e, program.blocks, program.n_blocks, &e->blocks[i]->desc);
+    for (size_t i = 0; i < e->block_count; i++)
+        PIR_EXPORT_PUSH(e, program.blocks, program.n_blocks, &e->blocks[i]->desc);
     PIR_CHECK(e->status);
     *bytes = pir_export_alloc(e, pirogue__program_desc__get_packed_size(&program), 1);
     if (*bytes) *size = pirogue__program_desc__pack(&program, *bytes);
@@ -167,9 +170,13 @@ static pir_status list_weights(pir_exporter *e, pir_weights *weights) {
     for (size_t i = 0; i < e->variable_count; i++) any_loaded |= e->variables[i]->weight != NULL;
     for (size_t i = 0; any_loaded && i < e->variable_count; i++) {
         const pir_export_variable *variable = e->variables[i];
-        if (!variable->persistable || variable->type.is_array || (variable->given && !pir_desc_holds_tensors(variable->given))) continue;
-        PIR_REQUIRE(e->err, variable->weight || !variable->is_parameter, "parameter '%s' has no weight, though others have", variable->name);
-        pir_weight *weight = pir_export_checked(e, pir_weights_add(weights, &e->arena, variable->name, &variable->type));
+        if (!variable->persistable || variable->type.is_array ||
+            (variable->given && !pir_desc_holds_tensors(variable->given)))
+            continue;
+        PIR_REQUIRE(e->err, variable->weight || !variable->is_parameter,
+                    "parameter '%s' has no weight, though others have", variable->name);
+        pir_weight *weight =
+            pir_export_checked(e, pir_weights_add(weights, &e->arena, variable->name, &variable->type));
         if (weight) weight->tensor = variable->weight ? variable->weight : zeros_like(e, variable->type);
     }
     return e->status;

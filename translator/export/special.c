@@ -1,151 +1,7 @@
 /* PIR ops whose legacy form the general rule does not give. */
 #include <math.h>
 
-#include "base/text.h"
-#include "translator/export/exporter.h"
-
-static pir_attr attr_of(const pir_op *op, const char *name) {
-    return pir_op_attr(op, (size_t)pir_def_attr(op->def, name));
-}
-
-static pir_op_desc *by_rule(pir_exporter *e, const pir_op *op) {
-    return pir_export_by_rule(e, op, op->def->legacy_name);
-}
-
-static void set_int(pir_exporter *e, pir_op_desc *desc, const char *name, int64_t value) {
-    pir_export_attr(e, desc, name, PIR_ATTR_I32, PIR_INT_ATTR(value));
-}
-
-static void set_ints(pir_exporter *e, pir_op_desc *desc, const char *name, pir_ints value) {
-    pir_export_attr(e, desc, name, PIR_ATTR_I32S, PIR_INTS_ATTR(value));
-}
-
-static void set_bool(pir_exporter *e, pir_op_desc *desc, const char *name, bool value) {
-    pir_export_attr(e, desc, name, PIR_ATTR_BOOL, PIR_BOOL_ATTR(value));
-}
-
-static void set_dtype(pir_exporter *e, pir_op_desc *desc, const char *name, const pir_value *like) {
-    pir_export_attr(e, desc, name, PIR_ATTR_DTYPE, PIR_DTYPE_ATTR(like->tensor.type.dtype));
-}
-
-/* An op with the first result as its Out. */
-static pir_op_desc *new_op_for(pir_exporter *e, const pir_op *op, const char *type) {
-    pir_op_desc *desc = pir_export_new_op(e, type);
-    pir_export_output(e, desc, "Out", pir_export_name(e, pir_result(op, 0)));
-    return desc;
-}
-
-static void cast_input(pir_exporter *e, pir_op_desc *desc, const char *slot, const pir_value *value,
-                       pir_dtype dtype) {
-    pir_export_input(e, desc, slot, pir_export_cast(e, pir_export_name(e, value), dtype, NULL));
-}
-
-/* ---- Constants. ---- */
-
-/* The attribute `value` is a float; `str_value` has the digits that do not fit. */
-static void set_fill_value(pir_exporter *e, pir_op_desc *desc, const pir_value *out, double value) {
-    pir_dtype dtype = out->tensor.type.dtype;
-    pir_text digits = {0};
-    if (dtype == PIR_F64 && !isnan(value) && (float)value != value) pir_text_real(&digits, value, false);
-    if (pir_dtype_is_integer(dtype) && (float)value != value) pir_text_printf(&digits, "%.0f", trunc(value));
-    const char *kept =
-        pir_export_checked(e, digits.failed ? NULL : pir_arena_string(&e->arena, pir_text_string(&digits)));
-    pir_text_release(&digits);
-    pir_export_attr(e, desc, "value", PIR_ATTR_F32, PIR_DOUBLE_ATTR(value));
-    pir_export_attr(e, desc, "str_value", PIR_ATTR_STRING, PIR_STRING_ATTR(kept));
-    set_bool(e, desc, "force_cpu", false);
-    set_dtype(e, desc, "dtype", out);
-}
-
-static void append_constant(pir_exporter *e, const pir_op *op, pir_op_desc *desc) {
-    pir_export_append(e, desc);
-    const pir_export_value *out = &e->values[pir_result(op, 0)->id];
-    if (e->status == PIR_OK && !op->def->operand_count && !out->overwritten) out->variable->constant = desc;
-}
-
-static void fill(pir_exporter *e, const pir_op *op, double value) {
-    const pir_type *type = &pir_result(op, 0)->tensor.type;
-    pir_op_desc *desc = new_op_for(e, op, "fill_constant");
-    pir_export_attr(e, desc, "shape", PIR_ATTR_I64S,
-                    PIR_INTS_ATTR(((pir_ints){type->dims, (size_t)type->rank})));
-    set_fill_value(e, desc, pir_result(op, 0), value);
-    append_constant(e, op, desc);
-}
-
-static void full(pir_exporter *e, const pir_op *op) {
-    fill(e, op, pir_attr_real(attr_of(op, "value")));
-}
-
-static void list_values(pir_exporter *e, const pir_op *op, pir_attr values) {
-    static const struct {
-        const char *name;
-        pir_attr_kind kind;
-    } lists[PIR_DTYPE_COUNT] = {[PIR_BOOL] = {"bool_values", PIR_ATTR_I32S},
-                                [PIR_I32] = {"int32_values", PIR_ATTR_I32S},
-                                [PIR_I64] = {"int64_values", PIR_ATTR_I64S},
-                                [PIR_F32] = {"fp32_values", PIR_ATTR_F32S},
-                                [PIR_F64] = {"fp64_values", PIR_ATTR_F64S}};
-    const pir_type *type = &pir_result(op, 0)->tensor.type;
-    if (!pir_attr_count(values)) {
-        fill(e, op, 0);
-    } else if (!lists[type->dtype].name) {
-        e->obstacle = "of a dtype narrower than 32 bits, or complex";
-    } else {
-        pir_op_desc *desc = new_op_for(e, op, "assign_value");
-        set_ints(e, desc, "shape", (pir_ints){type->dims, (size_t)type->rank});
-        set_dtype(e, desc, "dtype", pir_result(op, 0));
-        pir_export_attr(e, desc, lists[type->dtype].name, lists[type->dtype].kind, values);
-        append_constant(e, op, desc);
-    }
-}
-
-static void full_int_array(pir_exporter *e, const pir_op *op) {
-    list_values(e, op, attr_of(op, "value"));
-}
-
-static void assign_value(pir_exporter *e, const pir_op *op) {
-    list_values(e, op, attr_of(op, "values"));
-}
-
-static void full_with_tensor(pir_exporter *e, const pir_op *op) {
-    static const pir_operand_def shape = {.legacy_name = "shape",
-                                          .kind = PIR_PORT_INT_ARRAY,
-                                          .constant_kind = PIR_ATTR_I64S,
-                                          .tensor_slot = "ShapeTensor",
-                                          .tensors_slot = "ShapeTensorList"};
-    pir_op_desc *desc = new_op_for(e, op, "fill_constant");
-    pir_attr value = pir_export_constant(e, op, 0);
-    bool is_exact = pir_attr_is_real(value) ||
-                    (pir_attr_is_integer(value) && pir_real_to_int(pir_attr_real(value)) == value.integer);
-    if (!is_exact)
-        cast_input(e, desc, "ValueTensor", pir_operand(op, 0), pir_result(op, 0)->tensor.type.dtype);
-    set_fill_value(e, desc, pir_result(op, 0), is_exact ? pir_attr_real(value) : 0);
-    pir_export_operand(e, desc, op, 1, &shape);
-    pir_export_append(e, desc);
-}
-
-static void full_batch_size_like(pir_exporter *e, const pir_op *op) {
-    pir_op_desc *desc = by_rule(e, op);
-    set_fill_value(e, desc, pir_result(op, 0), pir_attr_real(attr_of(op, "value")));
-    pir_export_append(e, desc);
-}
-
-static void empty_like(pir_exporter *e, const pir_op *op) {
-    pir_op_desc *desc = new_op_for(e, op, "fill_any_like");
-    pir_export_input(e, desc, "X", pir_export_name(e, pir_operand(op, 0)));
-    pir_export_attr(e, desc, "value", PIR_ATTR_F32, PIR_FLOAT_ATTR(0));
-    set_dtype(e, desc, "dtype", pir_result(op, 0));
-    pir_export_append(e, desc);
-}
-
-/* Its bounds are always tensors, and their dtype is that of the result. */
-static void arange(pir_exporter *e, const pir_op *op) {
-    pir_op_desc *desc = new_op_for(e, op, "range");
-    for (size_t i = 0; i < op->def->operand_count; i++)
-        cast_input(e, desc, op->def->operands[i].tensor_slot, pir_operand(op, i),
-                   pir_result(op, 0)->tensor.type.dtype);
-    pir_export_append(e, desc);
-}
+#include "translator/export/cases.h"
 
 /* ---- Arithmetic. ---- */
 
@@ -167,7 +23,7 @@ static void reduction(pir_exporter *e, const pir_op *op) {
     pir_attr axes =
         operand == PIR_NO_PORT ? attr_of(op, "axis") : pir_export_constant(e, op, (size_t)operand);
     bool says_all = pir_def_attr(op->def, "reduce_all") != PIR_NO_PORT && attr_of(op, "reduce_all").integer;
-    if (axes.kind != PIR_ATTR_NONE) set_ints(e, desc, "dim", axes.ints);
+    if (op->def == &pir_op_mean) set_ints(e, desc, "dim", axes.ints);
     set_bool(e, desc, "reduce_all", says_all || (axes.kind != PIR_ATTR_NONE && !axes.ints.count));
     if (op->def == &pir_op_sum && attr_of(op, "dtype").dtype != PIR_UNDEFINED)
         set_dtype(e, desc, "in_dtype", pir_operand(op, 0));
@@ -346,16 +202,6 @@ static void too_new(pir_exporter *e, const pir_op *op) {
 }
 
 const pir_export_case pir_export_special_cases[] = {
-    {&pir_op_full, full},
-    {&pir_op_full_, full},
-    {&pir_op_full_int_array, full_int_array},
-    {&pir_op_assign_value, assign_value},
-    {&pir_op_assign_value_, assign_value},
-    {&pir_op_full_with_tensor, full_with_tensor},
-    {&pir_op_full_batch_size_like, full_batch_size_like},
-    {&pir_op_empty_like, empty_like},
-    {&pir_op_arange, arange},
-
     {&pir_op_cast, cast},
     {&pir_op_add, broadcasting},
     {&pir_op_subtract, broadcasting},

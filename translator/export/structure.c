@@ -87,9 +87,7 @@ void pir_export_reserve_names(pir_exporter *e, const pir_program *program) {
 /* ---- Feed and fetch ops. ---- */
 
 static void write_port(pir_exporter *e, const char *type, const char *from, const char *to, int64_t column) {
-    pir_op_desc *desc = pir_export_new_op(e, type);
-    pir_export_input(e, desc, "X", from);
-    pir_export_output(e, desc, "Out", to);
+    pir_op_desc *desc = pir_export_new_unary(e, type, from, to);
     pir_export_attr(e, desc, "col", PIR_ATTR_I32, PIR_INT_ATTR(column));
     pir_export_append(e, desc);
 }
@@ -106,7 +104,9 @@ void pir_export_feeds(pir_exporter *e, const pir_program *program) {
     int64_t column = 0;
     for (const pir_op *op = program->body.first; op && e->status == PIR_OK; op = op->next) {
         has_outputs |= op->def == &pir_op_fetch;
-        if (op->def == &pir_op_feed) write_feed(e, op, ((const pir_feed_args *)op->args)->col), column++;
+        if (op->def != &pir_op_feed) continue;
+        write_feed(e, op, ((const pir_feed_args *)op->args)->col);
+        column++;
     }
     for (const pir_op *op = program->body.first; op && has_outputs && e->status == PIR_OK; op = op->next)
         if (op->def == &pir_op_data) write_feed(e, op, column++);
@@ -126,7 +126,8 @@ static void write_fetch(pir_exporter *e, const pir_op *op) {
     if (*output) pir_export_assign(e, source->name, (*output)->name);
 }
 
-void pir_export_fetches(pir_exporter *e, const pir_program *program) {
+void pir_export_ending(pir_exporter *e, const pir_program *program) {
+    for (size_t i = 0; i < e->store_count; i++) pir_export_append(e, e->stores[i]);
     for (const pir_op *op = program->body.first; op; op = op->next)
         if (op->def == &pir_op_fetch)
             write_port(e, "fetch", pir_export_name(e, pir_result(op, 0)),
@@ -145,8 +146,17 @@ static void write_constant(pir_exporter *e, const pir_op *op) {
     declare_parameter(e, op, variable);
 }
 
+/* Later ops may still read the parameter's old value, so a store in the program's body waits for its end. */
 static void write_store(pir_exporter *e, const pir_op *op) {
-    pir_export_assign(e, pir_export_name(e, pir_operand(op, 0)), name_attr(op));
+    const pir_export_variable *source = pir_export_named(e, pir_export_name(e, pir_operand(op, 0)));
+    if (!source || pir_is(source->name, name_attr(op))) return;
+    const char *from = source->name;
+    if (source->persistable) from = pir_export_assign(e, from, pir_export_temporary(e, &source->type));
+    pir_op_desc *store = pir_export_new_unary(e, "assign", from, name_attr(op));
+    if (op->block->owner)
+        pir_export_append(e, store);
+    else
+        PIR_EXPORT_PUSH(e, e->stores, e->store_count, store);
 }
 
 /* ---- Control flow. ---- */
@@ -163,7 +173,9 @@ static pir_op_desc *leave_block(pir_exporter *e, const char *type, const char *i
         e, desc, scopes,
         declare_special(e, pir_export_fresh(e, NULL, &(pir_type){0}), PIR_VAR_KIND(STEP_SCOPES)));
     pir_attr_desc *attr = pir_export_blank_attr(e, desc, "sub_block", PIR_ATTR_TYPE(BLOCK));
-    if (attr) attr->has_block_idx = true, attr->block_idx = block->desc.idx;
+    if (!attr) return NULL;
+    attr->has_block_idx = true;
+    attr->block_idx = block->desc.idx;
     return desc;
 }
 
@@ -186,8 +198,8 @@ static const char **write_branch(pir_exporter *e, const pir_op *op, size_t branc
 
 static void write_if(pir_exporter *e, const pir_op *op) {
     const char *condition = pir_export_name(e, pir_operand(op, 0));
-    const char *negated = pir_export_unary(e, "logical_not", condition,
-                                           pir_export_temporary(e, &pir_operand(op, 0)->tensor.type));
+    const char *negated = pir_export_temporary(e, &pir_operand(op, 0)->tensor.type);
+    pir_export_append(e, pir_export_new_unary(e, "logical_not", condition, negated));
     const char *mask = pir_export_cast(e, condition, PIR_I32, NULL);
     const char **taken = write_branch(e, op, 0, condition), **other = write_branch(e, op, 1, negated);
     for (size_t i = 0; e->status == PIR_OK && i < op->results[0].count; i++) {

@@ -82,7 +82,7 @@ def list_made_in_each_round(x, n):
         parts = [x]
         for _ in range(i):
             parts.append(x * 0.25)
-        x = paddle.stack(parts).sum(0)
+        x = x + paddle.concat(parts).sum()
     return x
 
 
