@@ -34,19 +34,23 @@ static pir_status check_ending(const pir_type *sums, int64_t channels, const pir
     return pir_check_type(bias, "bias", &PIR_TYPE(sums->dtype, channels), err);
 }
 
+/* Broadcasts the type `image` with an operand, if there is one, that must have the same channels. */
+static pir_status broadcast_pixels(const pir_tensor *operand, const char *name, pir_type *image, pir_error *err) {
+    if (!operand) return PIR_OK;
+    pir_type own = *image, any_size = PIR_TYPE(own.dtype, PIR_UNKNOWN, PIR_UNKNOWN, PIR_UNKNOWN, own.dims[3]);
+    PIR_CHECK(pir_check_type(operand, name, &any_size, err));
+    const pir_type *other = operand->type.rank < 0 ? &any_size : &operand->type;
+    PIR_TRY(err, pir_broadcast_types(&own, other, image, err), "%s", name);
+    image->dims[3] = pir_dim_known(own.dims[3], other->dims[3]);
+    return PIR_OK;
+}
+
 pir_status pir_fused_conv2d_shape(const pir_fused_conv2d_args *a, pir_error *err) {
     pir_window window;
     PIR_CHECK(pir_fused_conv_window(a, &window, err));
-    pir_type sums = a->out->type = pir_image_type(&window.out, a->x->type.dtype);
-    PIR_CHECK(check_ending(&sums, window.out.channels, a->bias, a->activation, err));
-    if (!a->residual) return PIR_OK;
-
-    pir_type any_size = PIR_TYPE(sums.dtype, PIR_UNKNOWN, PIR_UNKNOWN, PIR_UNKNOWN, window.out.channels);
-    PIR_CHECK(pir_check_type(a->residual, "residual", &any_size, err));
-    const pir_type *residual = a->residual->type.rank < 0 ? &any_size : &a->residual->type;
-    PIR_TRY(err, pir_broadcast_types(&sums, residual, &a->out->type, err), "residual");
-    a->out->type.dims[3] = pir_dim_known(window.out.channels, residual->dims[3]);
-    return PIR_OK;
+    a->out->type = pir_image_type(&window.out, a->x->type.dtype);
+    PIR_CHECK(check_ending(&a->out->type, window.out.channels, a->bias, a->activation, err));
+    return broadcast_pixels(a->residual, "residual", &a->out->type, err);
 }
 
 pir_status pir_fused_conv2d_transpose_shape(const pir_fused_conv2d_transpose_args *a, pir_error *err) {
@@ -62,4 +66,34 @@ pir_status pir_fused_linear_shape(const pir_fused_linear_args *a, pir_error *err
     PIR_CHECK(pir_matmul_geometry(a->x, a->weight, false, false, &product, err));
     a->out->type = product.out;
     return check_ending(&product.out, product.n, a->bias, a->activation, err);
+}
+
+static pir_status enlarged_type(const pir_tensor *x, int64_t factor, pir_type *type, pir_error *err) {
+    PIR_CHECK(pir_check_rank(x, "an image", 4, 4, err));
+    PIR_REQUIRE(err, pir_is_enlarging_factor(factor), "%" PRId64 " is not a power of two up to 64", factor);
+    *type = PIR_TYPE(x->type.dtype, pir_dim(x, 0), pir_dim_mul(pir_dim(x, 1), factor),
+                     pir_dim_mul(pir_dim(x, 2), factor), pir_dim(x, 3));
+    return PIR_OK;
+}
+
+pir_status pir_fused_enlarge_shape(const pir_fused_enlarge_args *a, pir_error *err) {
+    PIR_REQUIRE(err, a->x.count > 0 && a->x.count == a->factors.count, "there must be a factor for each image");
+    pir_type *out = &a->out->type, next;
+    PIR_CHECK(enlarged_type(a->x.at[0], a->factors.at[0], out, err));
+    for (size_t i = 1; i < a->x.count; i++) {
+        PIR_CHECK(enlarged_type(a->x.at[i], a->factors.at[i], &next, err));
+        for (int axis = 0; axis < 3; axis++) {
+            PIR_REQUIRE(err, next.dtype == out->dtype && pir_dims_agree(next.dims[axis], out->dims[axis]),
+                        "cannot join the channels of %s and %s", PIR_DESCRIBE(out), PIR_DESCRIBE(&next));
+            out->dims[axis] = pir_dim_known(out->dims[axis], next.dims[axis]);
+        }
+        out->dims[3] = pir_dim_add(out->dims[3], next.dims[3]);
+    }
+    return PIR_OK;
+}
+
+pir_status pir_fused_enlarge_add_shape(const pir_fused_enlarge_add_args *a, pir_error *err) {
+    PIR_CHECK(enlarged_type(a->coarse, a->factor, &a->out->type, err));
+    PIR_CHECK(broadcast_pixels(a->x, "x", &a->out->type, err));
+    return broadcast_pixels(a->gate, "gate", &a->out->type, err);
 }

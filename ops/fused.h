@@ -19,4 +19,9 @@ pir_status pir_fused_conv_window(const pir_fused_conv2d_args *a, pir_window *win
 pir_status pir_fused_conv_transpose_window(const pir_fused_conv2d_transpose_args *a, pir_window *window,
                                            pir_error *err);
 
+/* A power of two that an image may be enlarged by. */
+static inline bool pir_is_enlarging_factor(int64_t factor) {
+    return factor >= 1 && factor <= 64 && (factor & (factor - 1)) == 0;
+}
+
 #endif

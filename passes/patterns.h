@@ -11,6 +11,8 @@ extern const pir_patterns pir_lowering_patterns; /* convolutions and products wi
 extern const pir_patterns
     pir_channels_last_patterns;                /* the transpositions around those move outwards and cancel */
 extern const pir_patterns pir_fusing_patterns; /* the fused ops absorb what follows them */
+/* Once those are done: enlarged images are joined or added without being stored. */
+extern const pir_patterns pir_enlarging_patterns;
 
 /* From NCHW to NHWC, and back. */
 pir_value *pir_emit_channels_last(pir_builder *b, pir_value *x);

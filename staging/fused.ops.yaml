@@ -31,3 +31,21 @@
   infer_meta: {func: fused_linear}
   kernel: {func: fused_linear, cpu: [f32, f64], simd: {types: [f32], supports: true, prepare: [weight, bias]}}
   lod: (x -> out)
+
+# Repeats each pixel of x[i] factors[i] times each way, and joins the channels. The factors are powers of two.
+- op: fused_enlarge
+  dialect: pirogue
+  args: (Tensor[] x, int[] factors)
+  output: Tensor(out)
+  infer_meta: {func: fused_enlarge}
+  kernel: {func: fused_enlarge, cpu: [f32]}
+
+# out = x * gate + coarse enlarged likewise. They have the same channels, and their other dimensions broadcast.
+- op: fused_enlarge_add
+  dialect: pirogue
+  args: (Tensor x, Tensor gate, Tensor coarse, int factor)
+  output: Tensor(out)
+  optional: gate
+  infer_meta: {func: fused_enlarge_add}
+  kernel: {func: fused_enlarge_add, cpu: [f32], simd: {types: [f32]}}
+  storage: {reuses: (x -> out)}

@@ -97,7 +97,7 @@
   output: Tensor(out)
   inplace: (x -> out)
   infer_meta: {func: transpose}
-  kernel: {func: transpose, cpu: any}
+  kernel: {func: transpose, cpu: any, simd: {types: [f32]}}
 
 - op: shape
   args: (Tensor input)

@@ -5,6 +5,8 @@
 #define CONV &pir_op_fused_conv2d
 #define TRANSPOSED &pir_op_fused_conv2d_transpose
 #define LINEAR &pir_op_fused_linear
+#define ENLARGE &pir_op_fused_enlarge
+#define ENLARGE_ADD &pir_op_fused_enlarge_add
 
 /* A linear layer that leaves these numbers as they are, for its activation to work on. */
 #define SAMPLES "5x1xf32 [-4 -1 0 2 8]; 1x1xf32 [1]"
@@ -57,6 +59,21 @@ static const pir_op_case cases[] = {
      "4x1xf32 [0 0 1 1]"},
     {"unknown activation", LINEAR, "activation:\"gelu\"", SAMPLES,
      .error = "activation \"gelu\" cannot be fused"},
+
+    {"doubles each pixel", ENLARGE, "factors:[2]", "1x1x2x1xf32 [1 2]", "1x2x4x1xf32 [1 1 2 2 1 1 2 2]"},
+    {"joins channels", ENLARGE, "factors:[2,1]", "2x1x1x2xf32 [1 2 3 4], 2x2x2x1xf32 [5 6 7 8 -5 -6 -7 -8]",
+     "2x2x2x3xf32 [1 2 5 1 2 6 1 2 7 1 2 8 3 4 -5 3 4 -6 3 4 -7 3 4 -8]"},
+    {"empty batch", ENLARGE, "factors:[2]", "0x1x1x1xf32 []", "0x2x2x1xf32 []"},
+    {"sizes differ", ENLARGE, "factors:[2,1]", "1x1x1x1xf32 [1], 1x2x1x1xf32 [1 2]", .error = "cannot join"},
+    {"factor missing", ENLARGE, "factors:[2]", "1x1x1x1xf32 [1], 1x1x1x1xf32 [1]", .error = "a factor for each"},
+    {"odd factor", ENLARGE, "factors:[3]", "1x1x1x1xf32 [1]", .error = "3 is not a power of two"},
+
+    {"adds", ENLARGE_ADD, "factor:2", "1x2x4x1xf32 [1 2 3 4 5 6 7 8]; -; 1x1x2x1xf32 [10 20]",
+     "1x2x4x1xf32 [11 12 23 24 15 16 27 28]"},
+    {"gates each image", ENLARGE_ADD, "factor:1", "2x1x2x1xf32 [1 2 3 4]; 2x1x1x1xf32 [2 -1]; 1x1x2x1xf32 [10 20]",
+     "2x1x2x1xf32 [12 24 7 16]"},
+    {"x broadcasts", ENLARGE_ADD, "factor:2", "1x1x2x1xf32 [1 2]; -; 1x1x1x1xf32 [10]", "1x2x2x1xf32 [11 12 11 12]"},
+    {"sizes differ", ENLARGE_ADD, "factor:2", "1x3x1x1xf32 [1 2 3]; -; 1x1x1x1xf32 [10]", .error = "do not broadcast"},
 };
 
 void add_tests(TCase *tests) {

@@ -223,6 +223,27 @@ START_TEST(arithmetic) {
     check(ops[_i % 4], &d);
 }
 
+START_TEST(enlarge_add) {
+    draft d = draft_for(_i);
+    int factor = 1 << _i % 3, depth = channels(&d);
+    APPEND(d.attrs, "factor:%d", factor);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; ", 2 * factor, 3 * factor, depth);
+    if (_i % 2)
+        APPEND(d.in, "2x1x1x%dxf32 random", depth);
+    else
+        APPEND(d.in, "-");
+    APPEND(d.in, "; 2x2x3x%dxf32 random", depth);
+    check(&pir_op_fused_enlarge_add, &d);
+}
+
+START_TEST(transpose) {
+    draft d = draft_for(_i);
+    int dims[] = {between(&d, 1, 2), channels(&d), between(&d, 1, 9), between(&d, 1, 9)};
+    APPEND(d.attrs, "perm:[%s]", ONE_OF(&d, name, "0,2,3,1", "0,2,3,1", "0,3,1,2", "0,1,-1,2", "2,3,0,1", "0,2,1,3", "3,2,1,0"));
+    APPEND(d.in, "%dx%dx%dx%dxf32 random", dims[0], _i % 4 ? dims[1] : 3, dims[2], dims[3]);
+    check(&pir_op_transpose, &d);
+}
+
 static const pir_op_def *const activations[] = {
     &pir_op_relu,    &pir_op_relu6, &pir_op_hardswish, &pir_op_leaky_relu, &pir_op_hardsigmoid,
     &pir_op_sigmoid, &pir_op_swish, &pir_op_silu,      &pir_op_tanh,
@@ -249,5 +270,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, pooling, 0, 40);
     tcase_add_loop_test(tests, softmax, 0, 16);
     tcase_add_loop_test(tests, arithmetic, 0, 72);
+    tcase_add_loop_test(tests, enlarge_add, 0, 12);
+    tcase_add_loop_test(tests, transpose, 0, 60);
     tcase_add_loop_test(tests, activation, 0, PIR_COUNT(activations));
 }

@@ -13,9 +13,10 @@ typedef struct {
 
 static void copy_nearest(const resizing *job, const pir_element *from, pir_element *to) {
     size_t width = job->pixel_width;
-    for (size_t column = 0; column < (size_t)job->resize.out.size[PIR_WIDTH]; column++)
-        for (size_t i = 0; i < width; i++)
-            to[column * width + i] = from[(size_t)job->columns[column].at[0] * width + i];
+    for (size_t column = 0; column < (size_t)job->resize.out.size[PIR_WIDTH]; column++) {
+        const pir_element *pixel = from + (size_t)job->columns[column].at[0] * width;
+        for (size_t i = 0; i < width; i++) to[column * width + i] = pixel[i];
+    }
 }
 
 static void add_blended(const resizing *job, const pir_element *from, double row_weight, pir_element *to) {

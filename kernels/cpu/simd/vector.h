@@ -72,7 +72,7 @@ PIR_INLINE vec_bits vec_first(size_t count) {
 }
 
 /* vec_max and vec_min give a NaN if `b` is one. vec_load_part and vec_store_part touch only the first `count`
- * floats, at most LANES; the other lanes load as zero. */
+ * floats, fewer than LANES; the other lanes load as zero. */
 #if defined(__AVX2__) && PIR_LANES == 8
 #include "kernels/cpu/simd/vector_avx2.h"
 #elif defined(__AVX512F__) && PIR_LANES == 16
