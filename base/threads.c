@@ -1,12 +1,15 @@
 #include "base/threads.h"
 
 #include <pthreadpool.h>
+#include <stdatomic.h>
 
 #include "base/cpu.h"
 #include "base/limits.h"
 
 /* Below this many operations, handing work to another thread costs more than it saves. */
 enum { WORTH_A_THREAD = 1 << 15 };
+/* A long job is taken in several turns, so that a worker on a slow or busy core holds nobody up for long. */
+enum { WORTH_A_TURN = 1 << 19, MOST_TURNS = 8 };
 
 pir_status pir_threads_create(size_t count, pir_threads **threads, pir_error *err) {
     *threads = NULL;
@@ -29,32 +32,38 @@ size_t pir_threads_count(const pir_threads *threads) {
 typedef struct {
     pir_task *task;
     const void *closure;
-    size_t count, workers;
+    size_t count, shares;
+    atomic_size_t next_share;
 } job;
 
-static void do_share(void *shared, size_t worker) {
-    const job *j = shared;
-    j->task(j->closure, j->count * worker / j->workers, j->count * (worker + 1) / j->workers, worker);
+/* Each worker starts on the share of its own number, where it is likely to have worked in the job before. */
+static void do_shares(void *shared, size_t worker) {
+    job *j = shared;
+    for (size_t share = worker; share < j->shares; share = atomic_fetch_add(&j->next_share, 1))
+        j->task(j->closure, j->count * share / j->shares, j->count * (share + 1) / j->shares, worker);
 }
 
-static size_t workers_for(const pir_threads *threads, size_t count, size_t cost) {
-    size_t workers = pir_threads_count(threads), total;
-    if (!__builtin_mul_overflow(count, cost, &total) && workers > total / WORTH_A_THREAD)
-        workers = total < WORTH_A_THREAD ? 1 : total / WORTH_A_THREAD;
-    return workers < count ? workers : count;
+static size_t clamp(size_t value, size_t low, size_t high) {
+    return value > high ? high : value < low ? low : value;
 }
 
-/* With one share, the pool runs it on the caller and wakes nobody. */
-static void share_out(pir_threads *threads, job j, size_t cost, uint32_t flags) {
-    j.workers = workers_for(threads, j.count, cost);
-    pthreadpool_parallelize_1d((pthreadpool_t)threads, do_share, &j, j.workers, flags);
+static void share_out(pir_threads *threads, job *j, size_t cost, uint32_t flags) {
+    size_t total;
+    if (j->count == 0) return;
+    if (__builtin_mul_overflow(j->count, cost, &total)) total = SIZE_MAX;
+    size_t workers = clamp(total / WORTH_A_THREAD, 1, clamp(pir_threads_count(threads), 1, j->count));
+    size_t turns = workers > 1 ? clamp(total / workers / WORTH_A_TURN, 1, MOST_TURNS) : 1;
+    j->shares = clamp(workers * turns, 1, j->count);
+    j->next_share = workers;
+    /* With one worker, the pool runs it on the caller and wakes nobody. */
+    pthreadpool_parallelize_1d((pthreadpool_t)threads, do_shares, j, workers, flags);
 }
 
 void pir_parallel_for(pir_threads *threads, size_t count, size_t cost, pir_task *task, const void *closure) {
-    share_out(threads, (job){task, closure, count}, cost, 0);
+    share_out(threads, &(job){task, closure, count}, cost, 0);
 }
 
 void pir_parallel_flushing(pir_threads *threads, size_t count, size_t cost, pir_task *task,
                            const void *closure) {
-    share_out(threads, (job){task, closure, count}, cost, PTHREADPOOL_FLAG_DISABLE_DENORMALS);
+    share_out(threads, &(job){task, closure, count}, cost, PTHREADPOOL_FLAG_DISABLE_DENORMALS);
 }

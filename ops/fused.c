@@ -8,7 +8,8 @@
 
 pir_fused_kind pir_fused_kind_named(const char *name) {
     static const char *const names[PIR_FUSED_KINDS] = {
-        "none", "relu", "relu6", "hardswish", "leaky_relu", "hardsigmoid", "sigmoid", "swish", "tanh",
+        "none",       "relu",        "relu6",   "hardswish", "scaled_relu", "scaled_hardswish",
+        "leaky_relu", "hardsigmoid", "sigmoid", "swish",     "tanh",
     };
     int kind = 0;
     while (kind < PIR_FUSED_KINDS && !pir_is(name, names[kind])) kind++;
@@ -35,7 +36,8 @@ static pir_status check_ending(const pir_type *sums, int64_t channels, const pir
 }
 
 /* Broadcasts the type `image` with an operand, if there is one, that must have the same channels. */
-static pir_status broadcast_pixels(const pir_tensor *operand, const char *name, pir_type *image, pir_error *err) {
+static pir_status broadcast_pixels(const pir_tensor *operand, const char *name, pir_type *image,
+                                   pir_error *err) {
     if (!operand) return PIR_OK;
     pir_type own = *image, any_size = PIR_TYPE(own.dtype, PIR_UNKNOWN, PIR_UNKNOWN, PIR_UNKNOWN, own.dims[3]);
     PIR_CHECK(pir_check_type(operand, name, &any_size, err));
@@ -77,7 +79,8 @@ static pir_status enlarged_type(const pir_tensor *x, int64_t factor, pir_type *t
 }
 
 pir_status pir_fused_enlarge_shape(const pir_fused_enlarge_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->x.count > 0 && a->x.count == a->factors.count, "there must be a factor for each image");
+    PIR_REQUIRE(err, a->x.count > 0 && a->x.count == a->factors.count,
+                "there must be a factor for each image");
     pir_type *out = &a->out->type, next;
     PIR_CHECK(enlarged_type(a->x.at[0], a->factors.at[0], out, err));
     for (size_t i = 1; i < a->x.count; i++) {

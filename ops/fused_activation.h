@@ -8,8 +8,10 @@ typedef enum {
     PIR_FUSED_RELU,
     PIR_FUSED_RELU6,
     PIR_FUSED_HARDSWISH,
-    PIR_FUSED_LEAKY_RELU,  /* alpha is the slope below zero */
-    PIR_FUSED_HARDSIGMOID, /* alpha is the slope and beta the offset */
+    PIR_FUSED_SCALED_RELU,      /* alpha * relu(x) + beta */
+    PIR_FUSED_SCALED_HARDSWISH, /* likewise */
+    PIR_FUSED_LEAKY_RELU,       /* alpha is the slope below zero */
+    PIR_FUSED_HARDSIGMOID,      /* alpha is the slope and beta the offset */
     PIR_FUSED_SIGMOID,
     PIR_FUSED_SWISH,
     PIR_FUSED_TANH,

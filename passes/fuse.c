@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "generated/ops.h"
+#include "ops/fused.h"
 #include "ops/normalization.h"
 #include "ops/rules.h"
 #include "passes/patterns.h"
@@ -17,11 +18,31 @@ static size_t attr_index(const pir_op *op, const char *name) {
     return (size_t)pir_def_attr(op->def, name);
 }
 
-/* The fused op that makes `value`, if it can still take on more. */
-static pir_op *open_fused_op(const pir_rewriter *r, const pir_value *value) {
+static const char *activation_of(const pir_op *fused) {
+    return pir_op_attr(fused, attr_index(fused, "activation")).string;
+}
+
+/* The fused op that makes `value` for one use. */
+static pir_op *fused_op_of(const pir_rewriter *r, const pir_value *value) {
     pir_op *op = pir_absorbable(r, value);
-    if (!op || !is_fused(op->def) || !pir_constant(pir_operand(op, WEIGHT))) return NULL;
-    return pir_is(pir_op_attr(op, attr_index(op, "activation")).string, "none") ? op : NULL;
+    return op && is_fused(op->def) && pir_constant(pir_operand(op, WEIGHT)) ? op : NULL;
+}
+
+/* The same, if it has no activation yet. */
+static pir_op *open_fused_op(const pir_rewriter *r, const pir_value *value) {
+    pir_op *op = fused_op_of(r, value);
+    return op && pir_is(activation_of(op), "none") ? op : NULL;
+}
+
+/* Replaces `op` by the fused op with another activation. */
+static void set_activation(pir_rewriter *r, pir_op *op, const pir_op *fused, const char *name, double alpha,
+                           double beta) {
+    pir_op *copy = pir_copy_op(r, fused);
+    pir_op_set_attr(&r->b, copy, attr_index(fused, "activation"),
+                    (pir_attr){PIR_ATTR_STRING, .string = name});
+    pir_op_set_attr(&r->b, copy, attr_index(fused, "alpha"), (pir_attr){PIR_ATTR_F32, .real = (float)alpha});
+    pir_op_set_attr(&r->b, copy, attr_index(fused, "beta"), (pir_attr){PIR_ATTR_F32, .real = (float)beta});
+    pir_replace(r, pir_result(op, 0), pir_insert_copy(r, copy));
 }
 
 static bool has_residual(const pir_op *fused) {
@@ -80,11 +101,31 @@ static pir_value *emit_mapped_bias(pir_rewriter *r, const pir_op *fused, const a
     return pir_emit_constant(&r->b, bias);
 }
 
+/* Two activations have a form that ends with one map for all channels. */
+static void scale_activation(pir_rewriter *r, pir_op *op, const pir_op *fused, affine map) {
+    pir_fused_kind kind = pir_fused_kind_named(activation_of(fused));
+    bool scaled = kind == PIR_FUSED_SCALED_RELU || kind == PIR_FUSED_SCALED_HARDSWISH;
+    if (!scaled && kind != PIR_FUSED_RELU && kind != PIR_FUSED_HARDSWISH) return;
+    if (scaled) {
+        map.offset += map.factor * pir_op_attr(fused, attr_index(fused, "beta")).real;
+        map.factor *= pir_op_attr(fused, attr_index(fused, "alpha")).real;
+    }
+    const char *name = scaled                   ? activation_of(fused)
+                       : kind == PIR_FUSED_RELU ? "scaled_relu"
+                                                : "scaled_hardswish";
+    set_activation(r, op, fused, name, map.factor, map.offset);
+}
+
 static void absorb_affine(pir_rewriter *r, pir_op *op, const pir_op *fused, const affine *map) {
-    bool scales = false;
+    bool scales = false, uniform = true;
     for (size_t c = 0; c < channels_of(fused); c++) {
         if (!isfinite((float)map[c].factor) || !isfinite((float)map[c].offset)) return;
         scales |= map[c].factor != 1;
+        uniform &= map[c].factor == map->factor && map[c].offset == map->offset;
+    }
+    if (!pir_is(activation_of(fused), "none")) {
+        if (uniform) scale_activation(r, op, fused, *map);
+        return;
     }
     const pir_value *bias = pir_operand(fused, BIAS);
     if ((scales && has_residual(fused)) || (bias && !pir_constant(bias))) return;
@@ -114,7 +155,7 @@ static double channel_value(const pir_tensor *constant, size_t channel) {
 static void absorb_arithmetic(pir_rewriter *r, pir_op *op) {
     bool commutes = op->def == &pir_op_add || op->def == &pir_op_multiply;
     size_t side = commutes && pir_constant(pir_operand(op, 0));
-    const pir_op *fused = open_fused_op(r, pir_operand(op, side));
+    const pir_op *fused = fused_op_of(r, pir_operand(op, side));
     const pir_tensor *constant = fused ? per_channel(pir_operand(op, 1 - side), fused) : NULL;
     affine *map = constant ? identity_for(r, fused) : NULL;
     if (!map) return;
@@ -130,7 +171,7 @@ static void absorb_arithmetic(pir_rewriter *r, pir_op *op) {
 
 static void absorb_scale(pir_rewriter *r, pir_op *op) {
     const pir_scale_args *a = op->args;
-    const pir_op *fused = open_fused_op(r, pir_operand(op, 0));
+    const pir_op *fused = fused_op_of(r, pir_operand(op, 0));
     double factor;
     affine *map = fused && pir_constant_number(pir_operand(op, 1), &factor) ? identity_for(r, fused) : NULL;
     if (!map) return;
@@ -192,12 +233,9 @@ static void absorb_activation(pir_rewriter *r, pir_op *op) {
     for (size_t i = 0; i < PIR_COUNT(activations); i++) {
         const pir_op *fused = op->def == activations[i].def ? open_fused_op(r, pir_operand(op, 0)) : NULL;
         if (!fused) continue;
-        pir_op *copy = pir_copy_op(r, fused);
-        pir_op_set_attr(&r->b, copy, attr_index(fused, "activation"),
-                        (pir_attr){PIR_ATTR_STRING, .string = activations[i].name});
-        for (size_t k = 0; k < op->def->attr_count; k++)
-            pir_op_set_attr(&r->b, copy, attr_index(fused, k ? "beta" : "alpha"), pir_op_attr(op, k));
-        pir_replace(r, pir_result(op, 0), pir_insert_copy(r, copy));
+        double numbers[2] = {0};
+        for (size_t k = 0; k < op->def->attr_count; k++) numbers[k] = pir_attr_real(pir_op_attr(op, k));
+        set_activation(r, op, fused, activations[i].name, numbers[0], numbers[1]);
     }
 }
 

@@ -47,6 +47,9 @@ static const pir_op_case cases[] = {
     {"relu6", LINEAR, "activation:\"relu6\"", SAMPLES, "5x1xf32 [0 0 0 2 6]"},
     {"leaky_relu", LINEAR, "activation:\"leaky_relu\",alpha:0.5", SAMPLES, "5x1xf32 [-2 -.5 0 2 8]"},
     {"hardswish", LINEAR, "activation:\"hardswish\"", SAMPLES, "5x1xf32 [0 -.3333333 0 1.6666667 8]"},
+    {"scaled_relu", LINEAR, "activation:\"scaled_relu\",alpha:-2,beta:1", SAMPLES, "5x1xf32 [1 1 1 -3 -15]"},
+    {"scaled_hardswish", LINEAR, "activation:\"scaled_hardswish\",alpha:3,beta:1", SAMPLES,
+     "5x1xf32 [1 0 1 6 25]"},
     {"hardsigmoid", LINEAR, "activation:\"hardsigmoid\",alpha:0.2,beta:0.5", SAMPLES,
      "5x1xf32 [0 .3 .5 .9 1]"},
     {"sigmoid", LINEAR, "activation:\"sigmoid\"", SAMPLES,
@@ -65,15 +68,18 @@ static const pir_op_case cases[] = {
      "2x2x2x3xf32 [1 2 5 1 2 6 1 2 7 1 2 8 3 4 -5 3 4 -6 3 4 -7 3 4 -8]"},
     {"empty batch", ENLARGE, "factors:[2]", "0x1x1x1xf32 []", "0x2x2x1xf32 []"},
     {"sizes differ", ENLARGE, "factors:[2,1]", "1x1x1x1xf32 [1], 1x2x1x1xf32 [1 2]", .error = "cannot join"},
-    {"factor missing", ENLARGE, "factors:[2]", "1x1x1x1xf32 [1], 1x1x1x1xf32 [1]", .error = "a factor for each"},
+    {"factor missing", ENLARGE, "factors:[2]", "1x1x1x1xf32 [1], 1x1x1x1xf32 [1]",
+     .error = "a factor for each"},
     {"odd factor", ENLARGE, "factors:[3]", "1x1x1x1xf32 [1]", .error = "3 is not a power of two"},
 
     {"adds", ENLARGE_ADD, "factor:2", "1x2x4x1xf32 [1 2 3 4 5 6 7 8]; -; 1x1x2x1xf32 [10 20]",
      "1x2x4x1xf32 [11 12 23 24 15 16 27 28]"},
-    {"gates each image", ENLARGE_ADD, "factor:1", "2x1x2x1xf32 [1 2 3 4]; 2x1x1x1xf32 [2 -1]; 1x1x2x1xf32 [10 20]",
-     "2x1x2x1xf32 [12 24 7 16]"},
-    {"x broadcasts", ENLARGE_ADD, "factor:2", "1x1x2x1xf32 [1 2]; -; 1x1x1x1xf32 [10]", "1x2x2x1xf32 [11 12 11 12]"},
-    {"sizes differ", ENLARGE_ADD, "factor:2", "1x3x1x1xf32 [1 2 3]; -; 1x1x1x1xf32 [10]", .error = "do not broadcast"},
+    {"gates each image", ENLARGE_ADD, "factor:1",
+     "2x1x2x1xf32 [1 2 3 4]; 2x1x1x1xf32 [2 -1]; 1x1x2x1xf32 [10 20]", "2x1x2x1xf32 [12 24 7 16]"},
+    {"x broadcasts", ENLARGE_ADD, "factor:2", "1x1x2x1xf32 [1 2]; -; 1x1x1x1xf32 [10]",
+     "1x2x2x1xf32 [11 12 11 12]"},
+    {"sizes differ", ENLARGE_ADD, "factor:2", "1x3x1x1xf32 [1 2 3]; -; 1x1x1x1xf32 [10]",
+     .error = "do not broadcast"},
 };
 
 void add_tests(TCase *tests) {

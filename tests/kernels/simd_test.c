@@ -43,7 +43,8 @@ static void check(const pir_op_def *op, const draft *d) {
 
 static void draw_ending(draft *d, int outputs) {
     APPEND(d->attrs, "alpha:0.3,beta:0.4,activation:\"%s\"",
-           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "leaky_relu", "hardsigmoid", "sigmoid", "swish", "tanh"));
+           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "scaled_relu", "scaled_hardswish",
+                  "leaky_relu", "hardsigmoid", "sigmoid", "swish", "tanh"));
     if (between(d, 0, 3))
         APPEND(d->in, "; %dxf32 random", outputs);
     else
@@ -76,16 +77,17 @@ static axis any_axis(draft *d, int longest) {
 }
 
 static void add_window(draft *d, axis rows, axis columns, int groups) {
-    APPEND(d->attrs, "strides:[%d,%d],dilations:[%d,%d],paddings:[%d,%d,%d,%d],groups:%d,", rows.stride, columns.stride,
-           rows.dilation, columns.dilation, rows.before, rows.after, columns.before, columns.after, groups);
+    APPEND(d->attrs, "strides:[%d,%d],dilations:[%d,%d],paddings:[%d,%d,%d,%d],groups:%d,", rows.stride,
+           columns.stride, rows.dilation, columns.dilation, rows.before, rows.after, columns.before,
+           columns.after, groups);
 }
 
 /* `inputs` and `outputs` are the channels of one group. */
 static void check_conv(draft *d, axis rows, axis columns, int groups, int inputs, int outputs) {
     int batch = between(d, 1, 2);
     add_window(d, rows, columns, groups);
-    APPEND(d->in, "%dx%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", batch, rows.in, columns.in, groups * inputs,
-           groups * outputs, inputs, rows.size, columns.size);
+    APPEND(d->in, "%dx%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", batch, rows.in, columns.in,
+           groups * inputs, groups * outputs, inputs, rows.size, columns.size);
     draw_ending(d, groups * outputs);
     if (between(d, 0, 1))
         APPEND(d->in, "; %dx%dx%dx%dxf32 random", batch, between(d, 0, 5) ? outputs_along(rows) : 1,
@@ -141,8 +143,8 @@ START_TEST(transposed_convolution) {
     int groups = ONE_OF(&d, int, 1, 1, 1, 3), inputs = between(&d, 1, 9), outputs = between(&d, 1, 19);
     add_window(&d, rows, columns, groups);
     if (_i % 5 == 0) APPEND(d.attrs, "output_padding:[%d,%d],", rows.stride - 1, columns.stride - 1);
-    APPEND(d.in, "2x%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", rows.in, columns.in, groups * inputs, groups * inputs,
-           outputs, rows.size, columns.size);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; %dx%dx%dx%dxf32 random", rows.in, columns.in, groups * inputs,
+           groups * inputs, outputs, rows.size, columns.size);
     draw_ending(&d, groups * outputs);
     check(&pir_op_fused_conv2d_transpose, &d);
 }
@@ -150,7 +152,8 @@ START_TEST(transposed_convolution) {
 START_TEST(linear) {
     draft d = draft_for(_i);
     int depth = _i % 4 ? channels(&d) : 1100, columns = _i % 3 ? channels(&d) : 201;
-    APPEND(d.in, "%dx%dxf32 random; %dx%dxf32 random", between(&d, 1, depth > 100 ? 9 : 120), depth, depth, columns);
+    APPEND(d.in, "%dx%dxf32 random; %dx%dxf32 random", between(&d, 1, depth > 100 ? 9 : 120), depth, depth,
+           columns);
     draw_ending(&d, columns);
     check(&pir_op_fused_linear, &d);
 }
@@ -177,7 +180,8 @@ START_TEST(recurrent) {
     } cells[] = {{"LSTM", 4}, {"GRU", 3}, {"RNN_TANH", 1}, {"RNN_RELU", 1}};
     draft d = draft_for(_i);
     int layers = between(&d, 1, 2), directions = between(&d, 1, 2), input = between(&d, 1, 9);
-    int hidden = ONE_OF(&d, int, 1, 5, 8, 17), width = cells[_i % 4].gates * hidden, count = layers * directions;
+    int hidden = ONE_OF(&d, int, 1, 5, 8, 17), width = cells[_i % 4].gates * hidden,
+        count = layers * directions;
     APPEND(d.attrs, "mode:\"%s\",num_layers:%d,is_bidirec:%s,input_size:%d,hidden_size:%d,is_test:true",
            cells[_i % 4].mode, layers, directions == 2 ? "true" : "false", input, hidden);
     APPEND(d.in, "4x3x%dxf32 random; %dx3x%dxf32 random", input, count, hidden);
@@ -194,9 +198,10 @@ START_TEST(recurrent) {
 START_TEST(pooling) {
     draft d = draft_for(_i);
     int size = between(&d, 1, 4), stride = between(&d, 1, 3), padding = between(&d, 0, size / 2);
-    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],", _i % 2 ? "max" : "avg",
-           stride < size ? stride : size, padding);
-    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true", _i % 7 == 1 ? "true" : "false");
+    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],",
+           _i % 2 ? "max" : "avg", stride < size ? stride : size, padding);
+    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true",
+           _i % 7 == 1 ? "true" : "false");
     APPEND(d.attrs, "padding_algorithm:\"EXPLICIT\",ceil_mode:false,exclusive:%s", either(&d));
     int rows = between(&d, 4, 20), columns = between(&d, 3, 33);
     APPEND(d.in, "2x%dx%dx%dxf32 random; 2xi64 [%d 3]", rows, columns, channels(&d), size);
@@ -239,7 +244,8 @@ START_TEST(enlarge_add) {
 START_TEST(transpose) {
     draft d = draft_for(_i);
     int dims[] = {between(&d, 1, 2), channels(&d), between(&d, 1, 9), between(&d, 1, 9)};
-    APPEND(d.attrs, "perm:[%s]", ONE_OF(&d, name, "0,2,3,1", "0,2,3,1", "0,3,1,2", "0,1,-1,2", "2,3,0,1", "0,2,1,3", "3,2,1,0"));
+    APPEND(d.attrs, "perm:[%s]",
+           ONE_OF(&d, name, "0,2,3,1", "0,2,3,1", "0,3,1,2", "0,1,-1,2", "2,3,0,1", "0,2,1,3", "3,2,1,0"));
     APPEND(d.in, "%dx%dx%dx%dxf32 random", dims[0], _i % 4 ? dims[1] : 3, dims[2], dims[3]);
     check(&pir_op_transpose, &d);
 }

@@ -8,11 +8,17 @@ static pir_element clamp(pir_element x, pir_element low, pir_element high) {
     return x < low ? low : x > high ? high : x;
 }
 
+static pir_element hardswish(pir_element x) {
+    return x * clamp(x + 3, 0, 6) / 6;
+}
+
 static pir_element activated(const pir_fused_activation *f, pir_element x) {
     switch (f->kind) {
     case PIR_FUSED_RELU: return clamp(x, 0, INFINITY);
     case PIR_FUSED_RELU6: return clamp(x, 0, 6);
-    case PIR_FUSED_HARDSWISH: return x * clamp(x + 3, 0, 6) / 6;
+    case PIR_FUSED_HARDSWISH: return hardswish(x);
+    case PIR_FUSED_SCALED_RELU: return f->alpha * clamp(x, 0, INFINITY) + f->beta;
+    case PIR_FUSED_SCALED_HARDSWISH: return f->alpha * hardswish(x) + f->beta;
     case PIR_FUSED_LEAKY_RELU: return x > 0 ? x : x * f->alpha;
     case PIR_FUSED_HARDSIGMOID: return clamp(x * f->alpha + f->beta, 0, 1);
     case PIR_FUSED_SIGMOID: return 1 / (1 + exp(-x));

@@ -85,7 +85,7 @@ PIR_INLINE void finish(const pir_convolution *c, vec *sums, size_t at, size_t ou
         for (size_t i = 0; i < TILE; i++)
             if (i < outputs) sums[i] += vec_load_up_to(c->residual + at + i * channels, lanes);
     }
-    pir_activate_early(c->activation.kind, sums, TILE);
+    pir_activate_early(&c->activation, sums, TILE);
     float *out = c->out + at;
     PIR_UNROLLED
     for (size_t i = 0; i < TILE; i++)

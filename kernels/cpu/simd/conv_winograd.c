@@ -66,9 +66,8 @@ PIR_INLINE void transform_output(vec *m) {
 /* Packs each tap as the matrix of the point in its place, then transforms across the matrices. */
 static void pack(const pir_convolution *c, const float *filter, const float *bias) {
     size_t taps = (size_t)FILTER * FILTER, size = pir_packed_size(c->in_channels, c->out_channels);
-    for (size_t tap = 0; tap < taps; tap++)
-        PIR_SIMD(pack)
-        (weights_at(c, tap), filter + tap, pir_evenly(taps), pir_evenly(taps * c->in_channels), NULL);
+    for (size_t tap = 0; tap < taps; tap++) PIR_SIMD(pack)
+    (weights_at(c, tap), filter + tap, pir_evenly(taps), pir_evenly(taps * c->in_channels), NULL);
     for (float *at = c->weights; at < c->weights + size; at += LANES) {
         vec g[POINTS];
         for (size_t tap = 0; tap < taps; tap++)
@@ -156,7 +155,7 @@ PIR_INLINE void write_line(const pir_convolution *c, vec *sums, size_t at, size_
     PIR_UNROLLED
     for (size_t i = 0; i < TILE; i++)
         if (c->residual && i < pixels) sums[i] += vec_load_up_to(c->residual + at + i * step, lanes);
-    pir_activate_early(c->activation.kind, sums, TILE);
+    pir_activate_early(&c->activation, sums, TILE);
     PIR_UNROLLED
     for (size_t i = 0; i < TILE; i++)
         if (i < pixels) vec_store_up_to(c->out + at + i * step, sums[i], lanes);

@@ -51,7 +51,7 @@ static void run_panel(const pir_gemm *g, const slice *part, pir_panel panel, siz
         .weights = panel.data + (1 + part->first) * panel.vectors * LANES,
         .bias = starts ? panel.data : no_bias,
         .columns = panel.columns,
-        .activation = ends ? g->activation.kind : PIR_FUSED_NONE,
+        .activation = ends ? g->activation : PIR_NO_ACTIVATION,
         .out_step = g->out_step,
     };
     for (size_t line = 0; line < g->lines; line++) {

@@ -40,7 +40,7 @@ PIR_INLINE void finish(const pir_sweep *s, size_t row, vec *sums, size_t rows, s
             sums[i] += vec_load_up_to(addend + i / vectors * step + i % vectors * LANES,
                                       i % vectors == vectors - 1 ? last : LANES);
     }
-    pir_activate_early(s->activation, sums, rows * vectors);
+    pir_activate_early(&s->activation, sums, rows * vectors);
     float *out = s->out + row * step;
     PIR_UNROLLED
     for (size_t i = 0; i < rows * vectors; i++)

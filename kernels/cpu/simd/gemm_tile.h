@@ -18,7 +18,7 @@ typedef struct {
     const float *bias;    /* whole vectors */
     const float *addend;  /* NULL, or laid out like `out` */
     size_t columns;
-    pir_fused_kind activation; /* applied only if it is an early one */
+    pir_fused_activation activation; /* applied only if it is an early one */
 
     float *out;
     size_t out_step;
