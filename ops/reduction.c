@@ -137,6 +137,7 @@ pir_status pir_arg_extreme_shape(const pir_tensor *x, const pir_tensor *axis, bo
     PIR_CHECK(pir_reduce_shape(x, (pir_ints){&along, !flatten}, keepdims, out, err));
     PIR_REQUIRE(err, pir_type_count(&x->type) != 0 || pir_type_count(&out->type) <= 0,
                 "%s has no element to choose", PIR_DESCRIBE(&x->type));
+    if (keepdims && !flatten && x->type.rank == 0) out->type = PIR_TYPE(dtype, 1); /* unlike other reductions */
     out->type.dtype = dtype == PIR_UNDEFINED ? PIR_I64 : dtype;
     return pir_check_indices(out, "the result", err);
 }

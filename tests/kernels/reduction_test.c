@@ -68,6 +68,7 @@ static const pir_op_case by_hand[] = {
     {"columns", &pir_op_argmin, "keepdims:true,dtype:int32", "2x2xi64 [1 5 2 0]; i64 [0]", "1x2xi32 [0 1]"},
     {"flattened", &pir_op_argmax, "flatten:true", "2x2xu8 [1 5 200 0]; i64 [0]", "i64 [2]"},
     {"a scalar", &pir_op_argmax, NULL, "f32 [3]; i64 [0]", "i64 [0]"},
+    {"a scalar keeps an axis", &pir_op_argmax, "keepdims:true", "f32 [3]; i64 [0]", "1xi64 [0]"},
     {"of nothing", &pir_op_argmax, NULL, "2x0xf32 []; i64 [1]", .error = "no element to choose"},
     {"real indices", &pir_op_argmax, "dtype:float32", "1xf32 [3]; i64 [0]", .error = "int32 or int64"},
     {"columns", &pir_op_cumsum, NULL, "2x2xf32 [1 2 3 4]; i32 [0]", "2x2xf32 [1 2 4 6]"},

@@ -39,7 +39,7 @@ static void align(pir_case *c, pir_value **x, pir_value **y) {
     *lower = with_rank(c->b, *lower, low, high - (int)first);
 }
 
-/* Paddle widens a real when it loads the program. Old programs also add int32 to what are now int64 sums. */
+/* Paddle 3 widens reals when it loads a program, and old programs add int32 to sums that are now int64. */
 static void widen(pir_builder *b, pir_value **x, pir_value **y) {
     pir_dtype left = pir_dtype_of(*x), right = pir_dtype_of(*y), wider = left > right ? left : right;
     if (!(pir_dtype_is_real(left) && pir_dtype_is_real(right)) && !(left == PIR_I32 && right == PIR_I64) &&

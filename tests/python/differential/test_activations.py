@@ -16,7 +16,18 @@ def quarter(d, low, high):
 
 
 @cases(
-    *("relu", "relu6", "hard_swish", "sigmoid", "logsigmoid", "silu", "swish", "softsign", "tanh_shrink", "tanh"),
+    *(
+        "relu",
+        "relu6",
+        "hard_swish",
+        "sigmoid",
+        "logsigmoid",
+        "silu",
+        "swish",
+        "softsign",
+        "tanh_shrink",
+        "tanh",
+    ),
     *("exp", "expm1", "sin", "cos", "tan", "atan", "sinh", "cosh", "asinh", "erf", "floor", "ceil", "round"),
     count=10,
 )
@@ -64,7 +75,8 @@ PARAMETERS = {
 
 @cases(*PARAMETERS, count=16)
 def test_with_parameters(d):
-    return Op(X=spread(d), **{name: quarter(d, *ends) for name, ends in PARAMETERS[d.op].items()})
+    """Below -4, Paddle's log(1 + exp(x)) loses digits."""
+    return Op(X=spread(d, low=-4), **{name: quarter(d, *ends) for name, ends in PARAMETERS[d.op].items()})
 
 
 @cases("gelu", count=12)

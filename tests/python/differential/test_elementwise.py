@@ -59,12 +59,20 @@ def test_lod_is_passed_on(d):
 def test_without_axis(d):
     dtype = d.dtype(NUMBERS)
     x, y = (np.asarray(d.array(shape, "int32"), dtype) for shape in d.broadcast_shapes())
+    if d.op == "elementwise_heaviside" and x.ndim < y.ndim:  # where Paddle swaps them by mistake
+        x, y = y, x
     return Op(X=x, Y=y)
 
 
 @cases(*COMPARISONS)
 def test_comparison(d):
     x, y, axis = aligned_shapes(d)
+    if axis not in (
+        None,
+        -1,
+    ):  # Paddle infers the shape as if there were no axis, so let the larger decide it
+        largest = max(*x, *y)
+        x, y = ([largest] * len(shape) for shape in (x, y))
     dtype = d.dtype((*ALL, "uint8", "int8"))
     x, y = (np.asarray(d.array(shape, "int32", -1, 2)).astype(dtype) for shape in (x, y))
     return Op(X=x, Y=y, axis=axis)

@@ -7,13 +7,17 @@ from differential import ALL, NUMBERS, Op, Typed, cases, dtype_code
 
 def reduction(d, x, **more):
     dim = d.axes(x.ndim) if d.bool(0.9) else []
-    return Op(X=x, dim=d.maybe(dim, 0.9), keep_dim=d.maybe(d.bool()), reduce_all=d.maybe(d.bool(0.3)), **more)
+    whole = d.maybe(d.bool(0.3))
+    if whole and d.op in ("reduce_amax", "reduce_amin"):  # whose shape Paddle infers from dim alone
+        return Op(X=x, dim=[], keep_dim=d.bool(), reduce_all=True)
+    return Op(X=x, dim=d.maybe(dim, 0.9), keep_dim=d.maybe(d.bool()), reduce_all=whole, **more)
 
 
 @cases("reduce_mean", "reduce_max", "reduce_min", "reduce_amax", "reduce_amin", "reduce_prod")
 def test_reduce(d):
-    small = d.op == "reduce_prod"
-    return reduction(d, d.array(d.shape(0, 3 if small else 5, largest=3 if small else 5), d.dtype(NUMBERS)))
+    """The data leans one way, since a sum that cancels leaves little but Paddle's rounding errors."""
+    shape = d.shape(0, 3, largest=3) if d.op == "reduce_prod" else d.shape(0, 5)
+    return reduction(d, d.array(shape, d.dtype(NUMBERS), *d.choice((-1, 4), (-4, 1))))
 
 
 @cases("reduce_sum", count=48)
