@@ -1,4 +1,6 @@
 /* Activations with constants that PIR has fixed, or with formulas that it has changed. */
+#include <math.h>
+
 #include "translator/special/math.h"
 
 static pir_value *clamp_from_zero(pir_builder *b, pir_value *x, float top) {
@@ -53,9 +55,11 @@ static void leaky_relu(pir_case *c) {
     pir_case_bind(c, "Out", PIR_EMIT(c->b, maximum, NULL, x, pir_emit_line(c->b, x, alpha, 0)));
 }
 
-/* Version 0 adds the parts above threshold and below -threshold, which overlap if it is negative. */
+/* The threshold itself was shrunk to 0, and PIR keeps it, so it moves up by one step. Version 0 also adds the
+ * parts above the threshold and below its negative, which overlap if it is negative. */
 static void hard_shrink(pir_case *c) {
-    double threshold = pir_case_real(c, "threshold", 0);
+    float threshold = (float)pir_case_real(c, "threshold", 0.5);
+    if (threshold > 0) pir_case_set_attr(c, "threshold", PIR_FLOAT_ATTR(nextafterf(threshold, INFINITY)));
     if (c->version > 0 || threshold >= 0) {
         pir_case_apply(c, c->def);
         return;

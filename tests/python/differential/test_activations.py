@@ -4,10 +4,14 @@ import numpy as np
 
 from differential import ALL, NUMBERS, REALS, Op, Typed, cases, dtype_code
 
+# Paddle loses digits where these near 0, so their arrays are long enough to have larger results too.
+FADING = ("gelu", "logsigmoid", "mish", "soft_relu", "softplus", "tanh_shrink")
+
 
 def spread(d, dtype=None, low=-8, high=8):
     """Half of the arrays hold only quarters, which meet thresholds and ties."""
-    x = d.array(d.shape(), dtype or d.dtype(), low, high)
+    shape = [*d.shape(0, 3), 24] if d.op in FADING else d.shape()
+    x = d.array(shape, dtype or d.dtype(), low, high)
     return np.asarray(np.round(x * 4) / 4, x.dtype) if d.bool() else x
 
 
@@ -75,8 +79,7 @@ PARAMETERS = {
 
 @cases(*PARAMETERS, count=16)
 def test_with_parameters(d):
-    """Below -4, Paddle's log(1 + exp(x)) loses digits."""
-    return Op(X=spread(d, low=-4), **{name: quarter(d, *ends) for name, ends in PARAMETERS[d.op].items()})
+    return Op(X=spread(d), **{name: quarter(d, *ends) for name, ends in PARAMETERS[d.op].items()})
 
 
 @cases("gelu", count=12)

@@ -108,7 +108,8 @@ def test_running_sum(d):
     x = d.array(d.shape(1), d.dtype(NUMBERS) if d.op == "cumsum" else d.dtype())
     flatten = d.bool(0.2)
     axis = None if flatten else axis_of(d, x.ndim, "int32") if d.op == "cumsum" else d.axis(x.ndim)
-    return Op(X=x, axis=axis, flatten=flatten, exclusive=d.maybe(d.bool()), reverse=d.maybe(d.bool()))
+    exclusive = d.maybe(d.bool() and x.size > 1)  # Paddle copies a lone element whatever this says
+    return Op(X=x, axis=axis, flatten=flatten, exclusive=exclusive, reverse=d.maybe(d.bool()))
 
 
 @cases("cumprod", count=16)
