@@ -58,11 +58,22 @@ static pir_port gather(pir_builder *b, const pir_port *terms, size_t count) {
     return (pir_port){values, values ? count : 0, true};
 }
 
+/* Files older than the change spell as an attribute what is now the op's last operand, such as mean's axis. */
+static const pir_named_attr *former_attr(const pir_op_def *def, const pir_spelt_op *spelt) {
+    if (spelt->operand_count + 1 != def->operand_count) return NULL;
+    const pir_operand_def *last = &def->operands[spelt->operand_count];
+    for (size_t i = 0; last->kind == PIR_PORT_INT_ARRAY && i < spelt->attr_count; i++)
+ if (spelt->attrs[i].value.kind == PIR_ATTR_INT_ARRAY && pir_is(spelt->attrs[i].name, last->name)) return &spelt->attrs[i];
+    return NULL;
+}
+
 static void set_operands(pir_builder *b, pir_op *op, const pir_spelt_op *spelt) {
     const pir_op_def *def = op->def;
     size_t fixed = def->operand_count;
     bool open_ended = def->variadic && fixed && def->operands[fixed - 1].kind == PIR_PORT_TENSORS;
     fixed -= open_ended;
+    const pir_named_attr *former = former_attr(def, spelt);
+    if (former) pir_op_set_operand(b, op, --fixed, pir_emit_ints(b, former->value.ints));
     if (spelt->operand_count < fixed || (!open_ended && spelt->operand_count > fixed)) {
         pir_builder_fail(b, PIR_INVALID, "it takes %zu operands, not %zu", fixed, spelt->operand_count);
         return;
@@ -80,7 +91,9 @@ static void set_operands(pir_builder *b, pir_op *op, const pir_spelt_op *spelt) 
 }
 
 static void set_attrs(pir_builder *b, pir_op *op, const pir_spelt_op *spelt) {
+    const pir_named_attr *former = former_attr(op->def, spelt);
     for (size_t i = 0; i < spelt->attr_count; i++) {
+        if (&spelt->attrs[i] == former) continue;
         int index = pir_def_attr(op->def, spelt->attrs[i].name);
         if (index == PIR_NO_PORT)
             pir_op_set_extra(b, op, spelt->attrs[i].name, spelt->attrs[i].value);

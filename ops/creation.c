@@ -124,6 +124,15 @@ pir_status pir_randperm_shape(const pir_randperm_args *a, pir_error *err) {
     return pir_shaped_shape(PIR_INTS(a->n), a->dtype, a->out, err);
 }
 
+pir_status pir_multinomial_shape(const pir_multinomial_args *a, pir_error *err) {
+    int64_t samples = pir_int_at(a->num_samples, 0);
+    PIR_CHECK(pir_check_rank(a->x, "x", 1, 2, err));
+    PIR_REQUIRE(err, samples > 0 || samples == PIR_UNKNOWN_INT, "num_samples must be positive");
+    PIR_CHECK(pir_like_shape(a->x, PIR_I64, a->out, err));
+    if (a->x->type.rank > 0) a->out->type.dims[a->x->type.rank - 1] = samples > 0 ? samples : PIR_UNKNOWN;
+    return PIR_OK;
+}
+
 pir_status pir_dropout_shape(const pir_dropout_args *a, pir_error *err) {
     PIR_REQUIRE(err,
                 pir_is(a->mode, "upscale_in_train") || pir_is(a->mode, "downgrade_in_infer") ||

@@ -135,3 +135,19 @@ pir_status pir_prelu_shape(const pir_prelu_args *a, pir_error *err) {
     a->out->type = a->x->type;
     return pir_check_count(a->alpha, "alpha", pir_type_count(&alpha), err);
 }
+
+/* With no y, the two halves of the last axis of x stand for x and y. */
+pir_status pir_swiglu_shape(const pir_swiglu_args *a, pir_error *err) {
+    PIR_CHECK(pir_check_rank(a->x, "x", 1, PIR_MAX_RANK, err));
+    a->out->type = a->x->type;
+    int64_t last = pir_dim(a->x, -1);
+    if (a->y || last < 0) return pir_check_type(a->y, "y", &a->x->type, err);
+    PIR_REQUIRE(err, last % 2 == 0, "the last axis of %s has no halves", PIR_DESCRIBE(&a->x->type));
+    a->out->type.dims[a->x->type.rank - 1] = last / 2;
+    return PIR_OK;
+}
+
+pir_status pir_rrelu_shape(const pir_rrelu_args *a, pir_error *err) {
+    a->out->type = a->noise->type = a->x->type;
+    return PIR_OK;
+}

@@ -160,3 +160,11 @@ pir_status pir_cumprod_shape(const pir_cumprod_args *a, pir_error *err) {
 pir_status pir_logcumsumexp_shape(const pir_logcumsumexp_args *a, pir_error *err) {
     return running_shape(a->x, a->axis, a->flatten, a->out, err);
 }
+
+pir_status pir_running_extreme_shape(const pir_tensor *x, int64_t axis, pir_dtype dtype, pir_tensor *out,
+                                     pir_tensor *indices, pir_error *err) {
+    indices->type = x->type;
+    indices->type.dtype = dtype;
+    PIR_CHECK(pir_check_indices(indices, "indices", err));
+    return running_shape(x, axis, false, out, err);
+}

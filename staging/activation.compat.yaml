@@ -24,3 +24,5 @@
 - {op: softsign, inputs: {x: X}, outputs: {out: Out}}
 - {op: stanh, inputs: {x: X}, outputs: {out: Out}}
 - {op: tanh_shrink, inputs: {x: X}, outputs: {out: Out}}
+- {op: swiglu, legacy: false}
+- {op: rrelu, inputs: {x: X}, outputs: {out: Out, noise: Noise}}

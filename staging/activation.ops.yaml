@@ -220,3 +220,20 @@
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
+
+- op: swiglu
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  optional: y
+  infer_meta: {func: swiglu}
+  kernel: {func: swiglu, cpu: [f32, f64]}
+
+- op: rrelu
+  args: (Tensor x, float lower = 1.0f/8, float upper = 1.0f/3, bool is_test = false)
+  output: Tensor(out), Tensor(noise)
+  intermediate: noise
+  infer_meta: {func: rrelu}
+  kernel: {func: rrelu, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  effects: random

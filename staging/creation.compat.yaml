@@ -54,3 +54,11 @@
   attrs: {p: dropout_prob, mode: dropout_implementation}
   scalar: {p: {data_type: float, support_tensor: true}}
   defaults: {p: 0.5, is_test: false, mode: downgrade_in_infer, seed: 0, fix_seed: false}
+- op: fill (fill_any)
+  inputs: {x: X}
+  outputs: {out: Out}
+  scalar: {value: {data_type: float, support_tensor: true}}
+- op: multinomial
+  inputs: {x: X}
+  outputs: {out: Out}
+  scalar: {num_samples: {data_type: int, support_tensor: true}}

@@ -153,3 +153,20 @@
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   effects: random
+
+- op: fill
+  args: (Tensor x, Scalar(double) value = 0)
+  output: Tensor(out)
+  no_need_buffer: x
+  inplace: (x -> out)
+  infer_meta: {func: unchanged, param: [x]}
+  kernel: {func: full_of_element, param: [value], cpu: any}
+  lod: (x -> out)
+  layout: elementwise
+
+- op: multinomial
+  args: (Tensor x, Scalar(int) num_samples = 1, bool replacement = false)
+  output: Tensor(out)
+  infer_meta: {func: multinomial}
+  kernel: {func: multinomial, cpu: [f32, f64]}
+  effects: random

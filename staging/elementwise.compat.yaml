@@ -93,3 +93,7 @@
 - {op: bitwise_not, inputs: {x: X}, outputs: {out: Out}}
 - {op: where, inputs: {condition: Condition, x: X, y: Y}, outputs: {out: Out}}
 - {op: masked_fill, legacy: false}
+- {op: bitwise_left_shift, legacy: false}
+- {op: bitwise_right_shift, legacy: false}
+- {op: nextafter}
+- {op: gammaln, legacy: false}

@@ -744,3 +744,42 @@
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
+
+- op: bitwise_left_shift
+  args: (Tensor x, Tensor y, bool is_arithmetic = true)
+  output: Tensor(out)
+  inplace: (x -> out)
+  infer_meta: {func: broadcast, param: [x, y]}
+  kernel: {func: bitwise_left_shift, cpu: [i32, i64, i8, u8]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: elementwise
+
+- op: bitwise_right_shift
+  args: (Tensor x, Tensor y, bool is_arithmetic = true)
+  output: Tensor(out)
+  inplace: (x -> out)
+  infer_meta: {func: broadcast, param: [x, y]}
+  kernel: {func: bitwise_right_shift, cpu: [i32, i64, i8, u8]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: elementwise
+
+- op: nextafter
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  infer_meta: {func: broadcast, param: [x, y]}
+  kernel: {func: nextafter, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: elementwise
+
+- op: gammaln
+  args: (Tensor x)
+  output: Tensor(out)
+  inplace: (x -> out)
+  infer_meta: {func: unchanged, param: [x]}
+  kernel: {func: gammaln, cpu: [f32, f64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+  layout: elementwise

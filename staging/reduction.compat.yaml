@@ -76,3 +76,5 @@
 - {op: cumsum, inputs: {x: X}, outputs: {out: Out}, scalar: {axis: {data_type: int, support_tensor: true}}}
 - {op: cumprod, inputs: {x: X}, outputs: {out: Out}}
 - {op: logcumsumexp, inputs: {x: X}, outputs: {out: Out}}
+- {op: cummax}
+- {op: cummin}

@@ -159,3 +159,19 @@
   kernel: {func: logcumsumexp, cpu: [f32, f64]}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
+
+- op: cummax
+  args: (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
+  output: Tensor(out), Tensor(indices)
+  infer_meta: {func: running_extreme, param: [x, axis, dtype]}
+  kernel: {func: cummax, cpu: [f32, f64, i32, i64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)
+
+- op: cummin
+  args: (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
+  output: Tensor(out), Tensor(indices)
+  infer_meta: {func: running_extreme, param: [x, axis, dtype]}
+  kernel: {func: cummin, cpu: [f32, f64, i32, i64]}
+  storage: {reuses: (x -> out)}
+  lod: (x -> out)

@@ -94,6 +94,11 @@ static const pir_op_case by_hand[] = {
      "2x2xf32 [3 4 7 8]"},
     {"a length", &pir_op_partial_sum, "length:1", "2x2xi64 [1 2 3 4]", "2x1xi64 [1 3]"},
     {"past the end", &pir_op_partial_sum, "start_index:1,length:2", "1x2xf32 [1 2]", .error = "do not fit"},
+    {"each count", &pir_op_bitwise_left_shift, NULL, "i32 [-3]; 4xi32 [1 31 32 -1]", "4xi32 [-6 -2147483648 0 0]"},
+    {"keeping the sign", &pir_op_bitwise_right_shift, NULL, "2x1xi64 [-8 8]; 3xi64 [1 64 -1]", "2x3xi64 [-4 -1 -1 4 0 0]"},
+    {"without the sign", &pir_op_bitwise_right_shift, "is_arithmetic:false", "i8 [-8]; 2xi8 [1 8]", "2xi8 [124 0]"},
+    {"unsigned", &pir_op_bitwise_right_shift, NULL, "u8 [200]; u8 [1]", "u8 [100]"},
+    {"from 0", &pir_op_nextafter, NULL, "f32 [0]; 2xf32 [1 -1]", "2xf32 [1.4e-45 -1.4e-45]"},
 };
 
 void add_tests(TCase *tests) {

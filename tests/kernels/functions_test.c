@@ -88,6 +88,7 @@ static const pir_op_case by_hand[] = {
     {"poles", &pir_op_digamma, NULL, "2xf64 [0 -1]", "2xf64 [-inf nan]"},
     {"poles", &pir_op_lgamma, NULL, "2xf64 [0 -1]", "2xf64 [inf inf]"},
     {"ends", &pir_op_erfinv, NULL, "3xf32 [-1 1 2]", "3xf32 [-inf inf nan]"},
+    {"factorials", &pir_op_gammaln, NULL, "2xf32 [1 4]", "2xf32 [0 1.791759]"},
 };
 
 void add_tests(TCase *tests) {

@@ -23,6 +23,7 @@ static const distribution distributions[] = {
      -5,
      7},
     {{"randint", &pir_op_randint, "low:-2,high:4", "1xi64 [40000]"}, 0.5, 35. / 12, -2, 3},
+    {{"weights", &pir_op_multinomial, "replacement:true", "3xf32 [1 0 3]; i32 [40000]"}, 1.5, 0.75, 0, 2},
 };
 
 static op_call *run(const pir_op_case *row, uint64_t stream) {

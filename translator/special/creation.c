@@ -91,7 +91,6 @@ static void truncated_gaussian(pir_case *c) {
 const pir_special_case pir_creation_special_cases[] = {
     {"assign_value", assign_value},
     {"fill", assign_value},
-    {"fill_any", fill_like},
     {"fill_any_like", fill_like},
     {"fill_constant", fill_constant},
     {"fill_constant_batch_size_like", fill_batch},

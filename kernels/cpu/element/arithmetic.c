@@ -45,3 +45,18 @@ pir_status PIR_KERNEL(equal_all)(pir_context *ctx, const pir_equal_all_args *a, 
     *(bool *)a->out->data = equal;
     return PIR_OK;
 }
+
+#if !PIR_ELEMENT_IS_REAL && !defined(PIR_ELEMENT_IS_BOOL)
+
+enum { BITS = 8 * sizeof(pir_element) };
+
+/* A count that is negative, or too large for C, shifts every bit out. */
+static pir_element shift_right(pir_element x, uint64_t count, bool keep_sign) {
+    uint64_t own_bits = UINT64_MAX >> (64 - BITS), flip = keep_sign && (int64_t)x >> 63 ? own_bits : 0;
+    return (pir_element)((count < BITS ? (((uint64_t)x ^ flip) & own_bits) >> count : 0) ^ flip);
+}
+
+PIR_BINARY_KERNEL(bitwise_left_shift, PIR_CHEAP, (uint64_t)y < BITS ? (uint64_t)x << y : 0)
+PIR_BINARY_KERNEL(bitwise_right_shift, PIR_CHEAP, shift_right(x, (uint64_t)y, a.is_arithmetic))
+
+#endif

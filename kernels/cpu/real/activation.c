@@ -54,3 +54,14 @@ pir_status PIR_KERNEL(prelu)(pir_context *ctx, const pir_prelu_args *a, pir_erro
     pir_tensor alpha = {pir_prelu_alpha_type(a), a->alpha->data};
     return pir_broadcast(ctx, &(pir_elementwise){prelu_loop, a, PIR_CHEAP, {a->x, &alpha}, a->out});
 }
+
+pir_status PIR_KERNEL(swiglu)(pir_context *ctx, const pir_swiglu_args *a, pir_error *err) {
+    size_t width = (size_t)pir_dim(a->out, -1), count = pir_count(a->out);
+    pir_element *out = a->out->data;
+    for (size_t start = 0; start < count; start += width) {
+        const pir_element *x = (const pir_element *)a->x->data + (a->y ? start : 2 * start);
+        const pir_element *y = a->y ? (const pir_element *)a->y->data + start : x + width;
+        for (size_t i = 0; i < width; i++) out[start + i] = sigmoid(x[i]) * x[i] * y[i];
+    }
+    return PIR_OK;
+}

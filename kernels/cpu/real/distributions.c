@@ -63,6 +63,60 @@ pir_status PIR_KERNEL(bernoulli)(pir_context *ctx, const pir_bernoulli_args *a, 
     return PIR_OK;
 }
 
+/* Draws from running totals of the weights. A weight of 0 leaves the total as it was, and so is passed over. */
+static size_t draw_class(uint64_t *state, const double *totals, size_t classes) {
+    double target = pir_random_unit(state) * totals[classes - 1];
+    size_t low = 0, high = classes - 1;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (totals[middle] > target)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static pir_status add_up(const pir_element *weights, size_t classes, double *totals, pir_error *err) {
+    double total = 0;
+    for (size_t i = 0; i < classes; i++) {
+        PIR_REQUIRE(err, weights[i] >= 0, "the weight %g is not 0 or more", weights[i]);
+        totals[i] = total += weights[i];
+    }
+    PIR_REQUIRE(err, total > 0, "no class with a weight above 0 is left to draw");
+    return PIR_OK;
+}
+
+pir_status PIR_KERNEL(multinomial)(pir_context *ctx, const pir_multinomial_args *a, pir_error *err) {
+    size_t classes = (size_t)pir_dim(a->x, -1), samples = (size_t)pir_dim(a->out, -1);
+    uint64_t state = pir_random_start(ctx, 0);
+    PIR_SCRATCH(ctx, pir_element, weights, classes, err);
+    PIR_SCRATCH(ctx, double, totals, classes, err);
+    for (size_t i = 0, count = pir_count(a->out); i < count; i++) {
+        if (i % samples == 0)
+            memcpy(weights, (const pir_element *)a->x->data + i / samples * classes, classes * sizeof *weights);
+        if (i % samples == 0 || !a->replacement) PIR_CHECK(add_up(weights, classes, totals, err));
+        size_t drawn = draw_class(&state, totals, classes);
+        ((int64_t *)a->out->data)[i] = (int64_t)drawn;
+        weights[drawn] = 0;
+    }
+    return PIR_OK;
+}
+
+/* A negative element has a random slope in training, and the mean of those slopes afterwards. */
+pir_status PIR_KERNEL(rrelu)(pir_context *ctx, const pir_rrelu_args *a, pir_error *err) {
+    uint64_t state = pir_random_start(ctx, 0);
+    const pir_element *x = a->x->data;
+    pir_element *noise = a->noise->data;
+    for (size_t i = 0, count = pir_count(a->out); i < count; i++) {
+        double place = a->is_test ? 0.5 : pir_random_unit(&state);
+        pir_element slope = x[i] < 0 ? (pir_element)(a->lower + place * (a->upper - a->lower)) : 1;
+        ((pir_element *)a->out->data)[i] = x[i] * slope;
+        if (noise) noise[i] = slope;
+    }
+    return PIR_OK;
+}
+
 static void drop(pir_context *ctx, const pir_dropout_args *a, pir_element p, pir_element gain) {
     int64_t seed = a->seed_tensor ? pir_int_at(a->seed_tensor, 0) : a->fix_seed ? a->seed : 0;
     uint64_t state = pir_random_start(ctx, seed);

@@ -41,6 +41,8 @@ static pir_element logit(pir_element x, pir_element eps) {
 }
 
 PIR_UNARY_KERNEL(logit, PIR_DEAR, logit(x, a.eps))
+PIR_UNARY_KERNEL(gammaln, PIR_DEAR, pir_log_gamma(x))
+PIR_BINARY_KERNEL(nextafter, PIR_DEAR, nextafter(x, y))
 PIR_BINARY_KERNEL(copysign, PIR_CHEAP, copysign(x, y))
 
 PIR_BINARY_LOOP(atan2_loop, char, pir_element, atan2(x, y))

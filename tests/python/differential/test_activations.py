@@ -169,3 +169,8 @@ def test_dropout_in_inference(d):
     mode = d.maybe(d.choice("downgrade_in_infer", "upscale_in_train"))
     p = d.choice(None, d.float(0, 1), Typed("VAR", d.array([1], low=0, high=1)))
     return Op(X=spread(d), is_test=True, dropout_prob=p, dropout_implementation=mode)
+
+
+@cases("rrelu", count=8)
+def test_rrelu_in_inference(d):
+    return Op(X=spread(d), lower=d.maybe(d.float(0, 0.3)), upper=d.maybe(d.float(0.4, 1)), is_test=True)

@@ -142,3 +142,9 @@ def test_partial_sum(d):
     start = d.int(0, shape[1] - 1)
     length = d.maybe(d.int(1, shape[1] - start))
     return Op(X=[d.array(shape, dtype) for _ in range(d.int(1, 3))], start_index=start, length=length)
+
+
+@cases("nextafter", count=4, tolerance=0)
+def test_nextafter(d):
+    shape = d.shape(1)
+    return Op("out", x=d.array(shape, d.dtype()), y=d.array(shape, d.dtype()))

@@ -116,3 +116,11 @@ def test_running_sum(d):
 def test_running_product(d):
     x = d.array(d.shape(), d.dtype(NUMBERS))
     return Op(X=x, dim=d.axis(x.ndim))
+
+
+@cases("cummax", "cummin", count=12)
+def test_running_extreme(d):
+    x = d.array(d.shape(1), "int32").astype(d.dtype(NUMBERS))
+    return Op(
+        "out", "indices", x=x, axis=d.maybe(d.axis(x.ndim)), dtype=dtype_code(d.choice("int32", "int64"))
+    )
