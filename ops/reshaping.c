@@ -19,7 +19,8 @@ static pir_status balance(const pir_type *x, const pir_axis_ints *shape, int fre
                           pir_error *err) {
     pir_type before = *x, after = *out;
     for (int axis = 0; axis < shape->count && axis < x->rank; axis++)
-        if (shape->at[axis] == 0 && x->dims[axis] < 0) before.dims[axis] = after.dims[axis] = 1;
+        if (shape->at[axis] == 0 && (x->dims[axis] < 0 || free_axis >= 0))
+            before.dims[axis] = after.dims[axis] = 1;
     if (free_axis >= 0) after.dims[free_axis] = 1;
     int64_t have = pir_type_count(&before), want = pir_type_count(&after);
     if (have < 0 || want < 0) return PIR_OK;
@@ -47,6 +48,8 @@ pir_status pir_reshape_shape(const pir_reshape_args *a, pir_error *err) {
         if (dim == -1) free_axis = axis;
         out.dims[axis] = dim == 0 && (x->rank < 0 || axis < x->rank) ? pir_dim(a->x, axis) : dim;
     }
+    /* Since Paddle 3, a 0 is a size where copying would give elements to a tensor that has none. */
+    if (pir_type_count(x) == 0 && pir_type_count(&out) > 0) memcpy(out.dims, shape.at, sizeof out.dims);
     PIR_CHECK(pir_type_check(&out, err));
     PIR_CHECK(balance(x, &shape, free_axis, &out, err));
     return set_type(a->x, &out, a->out);

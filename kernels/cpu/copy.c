@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { TILE_ELEMENTS = 4096, TRANSPOSED_WIDTH = 32 };
+enum { TILE_ELEMENTS = 4096, TRANSPOSED_WIDTH = 16 };
 
 typedef struct {
     ptrdiff_t length, to, from; /* strides, in bytes */
@@ -28,11 +28,32 @@ static inline void copy_elements(char *to, const char *from, axis outer, axis in
             memcpy(to + i * outer.to + k * inner.to, from + i * outer.from + k * inner.from, size);
 }
 
-static void copy_tile(char *to, const char *from, axis rows, axis columns, ptrdiff_t size) {
-    if (columns.to == size && columns.from == size && columns.length * size >= 16) {
-        copy_elements(to, from, rows, (axis){.length = 1}, (size_t)(columns.length * size));
-        return;
-    }
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+static inline void transpose_block(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch) {
+    quad in[4];
+    for (int i = 0; i < 4; i++) memcpy(&in[i], from + i * from_pitch, sizeof(quad));
+    const quad low[] = {{in[0][0], in[1][0], in[0][1], in[1][1]}, {in[2][0], in[3][0], in[2][1], in[3][1]}};
+    const quad high[] = {{in[0][2], in[1][2], in[0][3], in[1][3]}, {in[2][2], in[3][2], in[2][3], in[3][3]}};
+    const quad out[] = {{low[0][0], low[0][1], low[1][0], low[1][1]},
+                        {low[0][2], low[0][3], low[1][2], low[1][3]},
+                        {high[0][0], high[0][1], high[1][0], high[1][1]},
+                        {high[0][2], high[0][3], high[1][2], high[1][3]}};
+    for (int i = 0; i < 4; i++) memcpy(to + i * to_pitch, &out[i], sizeof(quad));
+}
+
+/* Elements of four bytes, in blocks of four by four. The last block of a row or column overlaps the one
+ * before. */
+static void transpose_words(char *to, const char *from, axis rows, axis columns) {
+    for (ptrdiff_t row = 0; row < rows.length; row += 4)
+        for (ptrdiff_t column = 0; column < columns.length; column += 4) {
+            ptrdiff_t i = row < rows.length - 4 ? row : rows.length - 4,
+                      k = column < columns.length - 4 ? column : columns.length - 4;
+            transpose_block(to + i * rows.to + k * 4, rows.to, from + i * 4 + k * columns.from, columns.from);
+        }
+}
+
+static void copy_singly(char *to, const char *from, axis rows, axis columns, ptrdiff_t size) {
     bool narrow = columns.length < 8 && columns.length < rows.length;
     axis outer = narrow ? columns : rows, inner = narrow ? rows : columns;
     switch (size) {
@@ -42,6 +63,17 @@ static void copy_tile(char *to, const char *from, axis rows, axis columns, ptrdi
     case 8: copy_elements(to, from, outer, inner, 8); break;
     default: copy_elements(to, from, outer, inner, (size_t)size);
     }
+}
+
+static void copy_tile(char *to, const char *from, axis rows, axis columns, ptrdiff_t size) {
+    if (columns.to == size && columns.from == size && columns.length * size >= 16)
+        copy_elements(to, from, rows, (axis){.length = 1}, (size_t)(columns.length * size));
+    else if (size == 4 && columns.to == 4 && rows.from == 4 && rows.length >= 4 && columns.length >= 4)
+        transpose_words(to, from, rows, columns);
+    else if (size == 4 && columns.to == 4 && columns.length == 3) /* a colour image, going channels-last */
+        copy_elements(to, from, rows, (axis){3, 4, columns.from}, 4);
+    else
+        copy_singly(to, from, rows, columns, size);
 }
 
 static axis piece_of(axis whole, ptrdiff_t index, ptrdiff_t length) {

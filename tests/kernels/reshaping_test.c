@@ -29,7 +29,9 @@ static const pir_op_case cases[] = {
      .error = "-1 twice"},
     {"reshape: a negative size", &pir_op_reshape, .in = "2x3xf32 [0 1 2 3 4 5]; 2xi64 [-2 -3]",
      .error = "only -1 may be negative"},
-    {"reshape: -1 beside nothing", &pir_op_reshape, .in = "0x3xf32 []; 2xi64 [0 -1]",
+    {"reshape: -1 beside a copied 0", &pir_op_reshape, .in = "0x2x3xf32 []; 2xi64 [0 -1]",
+     .want = "0x6xf32 []"},
+    {"reshape: -1 beside another 0", &pir_op_reshape, .in = "0xf32 []; 2xi64 [-1 0]",
      .error = "could be anything"},
     {"reshape: sizes whose product wraps round", &pir_op_reshape,
      .in = "0xf32 []; 2xi64 [4294967296 4294967296]", .error = "over the limit"},
@@ -74,6 +76,16 @@ static const pir_op_case cases[] = {
     {"is_empty: 0-D", &pir_op_is_empty, .in = "f32", .want = "b [0]"},
 };
 
+/* This is no row, since with the dimensions of x unknown the rule takes the 0 to copy one. */
+START_TEST(an_empty_tensor_takes_a_zero_as_a_size) {
+    pir_tensor x = {PIR_TYPE(PIR_F32, 0, 3)}, shape = {PIR_TYPE(PIR_I64, 2), (int64_t[]){3, 0}}, out = {0};
+    ASSERT_OK(pir_reshape_shape(
+        &(pir_reshape_args){.x = &x, .shape = {(pir_tensor *[]){&shape}, 1}, .out = &out}, ERR));
+    ck_assert(pir_type_equal(&out.type, &PIR_TYPE(PIR_F32, 3, 0)));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_empty_tensor_takes_a_zero_as_a_size);
     add_op_cases(tests, cases, PIR_COUNT(cases));
 }

@@ -82,7 +82,9 @@ def test_index_put(d):
         given = [d.array(taken, "bool")]
     else:
         shapes = d.broadcast_shapes(len(taken), min_rank=1, max_rank=2, empty=False)
-        given = [d.array(shape or [1], "int64", -size, size - 1) for shape, size in zip(shapes, taken, strict=True)]
+        given = [
+            d.array(shape or [1], "int64", -size, size - 1) for shape, size in zip(shapes, taken, strict=True)
+        ]
     value = d.array(d.broadcastable(x[tuple(given)].shape) or [1], x.dtype)
     return Op("out", x=x, indices=given, value=value, accumulate=d.maybe(d.bool()))
 
@@ -112,7 +114,9 @@ def test_first_one_hot_against_numpy(d):
 
 
 def unequal(d, min_rank=0):
-    return d.distinct(d.shape(min_rank, empty=False) if d.bool() else d.shape(1, 2, largest=90), d.dtype(NUMBERS))
+    return d.distinct(
+        d.shape(min_rank, empty=False) if d.bool() else d.shape(1, 2, largest=90), d.dtype(NUMBERS)
+    )
 
 
 @cases("top_k_v2", "top_k")
@@ -153,7 +157,10 @@ def with_repeats(d, **limits):
 
 @cases("unique", "unique_consecutive", count=40)
 def test_unique(d):
-    given = with_repeats(d, max_rank=3, largest=4, empty=False) | {"return_inverse": True, "return_counts": True}
+    given = with_repeats(d, max_rank=3, largest=4, empty=False) | {
+        "return_inverse": True,
+        "return_counts": True,
+    }
     given["axis"] = [d.int(0, given["X"].ndim - 1)] if d.bool() else []
     if d.op == "unique":
         return Op("Out", "Indices", "Index", "Counts", is_sorted=True, return_index=True, **given)

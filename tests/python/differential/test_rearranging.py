@@ -29,7 +29,10 @@ def test_expand_as(d):
 def test_tile(d):
     x = d.array(d.shape(0 if d.op == "tile" else 1, largest=3), d.dtype(ALL))
     if d.op == "tile":
-        return Op(X=x, **int_list(d, d.ints(d.int(0, 4), 1, 3), "repeat_times", "RepeatTimes", "repeat_times_tensor"))
+        return Op(
+            X=x,
+            **int_list(d, d.ints(d.int(0, 4), 1, 3), "repeat_times", "RepeatTimes", "repeat_times_tensor"),
+        )
     return Op(X=x, **int_list(d, d.ints(x.ndim, 1, 3), "expand_times", "ExpandTimes", "expand_times_tensor"))
 
 
@@ -42,7 +45,9 @@ def test_meshgrid(d):
 @cases("broadcast_tensors")
 def test_broadcast_tensors(d):
     dtype = d.dtype(ALL)
-    return Op({"Out": 3}, X=[d.array(shape, dtype) for shape in d.broadcast_shapes(3, min_rank=1, empty=False)])
+    return Op(
+        {"Out": 3}, X=[d.array(shape, dtype) for shape in d.broadcast_shapes(3, min_rank=1, empty=False)]
+    )
 
 
 @cases("repeat_interleave")
@@ -152,7 +157,9 @@ def test_pad2d(d):
     fill = {"constant_values": 1.5} if mode == "constant" else {}
     padded = np.pad(x, [(0, 0), (0, 0), sides[:2], sides[2:]], mode, **fill)
     layout, order = d.choice(("NCHW", (0, 1, 2, 3)), ("NHWC", (0, 2, 3, 1)))
-    given = {"mode": mode, "pad_value": 1.5, "data_format": layout} | int_list(d, sides, "paddings", "Paddings")
+    given = {"mode": mode, "pad_value": 1.5, "data_format": layout} | int_list(
+        d, sides, "paddings", "Paddings"
+    )
     return Op(X=x.transpose(order), **given).expect(padded.transpose(order))
 
 

@@ -156,5 +156,9 @@ def test_sequences_pass_through(d):
     x = d.sequences([4])
     if d.op == "slice":
         return Op(Input=x, axes=[1], starts=[1], ends=[3], infer_flags=[1])
-    attributes = {"reshape2": {"shape": [0, 2, 2]}, "unsqueeze2": {"axes": [1]}, "tile": {"repeat_times": [1, 2]}}
+    attributes = {
+        "reshape2": {"shape": [0, 2, 2]},
+        "unsqueeze2": {"axes": [1]},
+        "tile": {"repeat_times": [1, 2]},
+    }
     return Op(X=x, **attributes.get(d.op, {}))

@@ -26,7 +26,9 @@ def draw_slices(d, dims, steps):
     rows = []
     for axis in axes:
         index, step = d.axis(dims[axis]), d.choice(*steps)
-        rows.append((index, index + 1 or LARGEST, 1) if axis in dropped else (*draw_bounds(d, dims[axis], step), step))
+        rows.append(
+            (index, index + 1 or LARGEST, 1) if axis in dropped else (*draw_bounds(d, dims[axis], step), step)
+        )
     return axes, *(list(column) for column in zip(*rows, strict=True)), dropped
 
 
@@ -38,7 +40,9 @@ def bounds(d, attribute, values):
 @cases("slice", "strided_slice", count=60)
 def test_slice(d):
     x = d.array(d.shape(1, empty=False), d.dtype(ALL))
-    axes, starts, ends, steps, dropped = draw_slices(d, x.shape, [1] if d.op == "slice" else [1, 2, 3, -1, -2])
+    axes, starts, ends, steps, dropped = draw_slices(
+        d, x.shape, [1] if d.op == "slice" else [1, 2, 3, -1, -2]
+    )
     given = bounds(d, "starts", starts) | bounds(d, "ends", ends)
     if d.op == "strided_slice":
         given |= bounds(d, "strides", steps)
