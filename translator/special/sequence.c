@@ -49,6 +49,26 @@ static void cos_sim(pir_case *c) {
     pir_case_bind(c, "YNorm", y_norm);
 }
 
+/* Paddle 3 runs lod_reset only if it has both y and a target_lod, though it then ignores the latter. */
+#define UNREAD_LOD PIR_INTS(0)
+
+static pir_value *with_lod(pir_builder *b, pir_value *x, pir_value *offsets) {
+    return PIR_EMIT(b, lod_reset, &(pir_lod_reset_args){.target_lod = UNREAD_LOD}, x, offsets);
+}
+
+static pir_value *constant_offsets(pir_builder *b, pir_ints offsets) {
+    return pir_emit_cast(b, pir_emit_ints(b, offsets), PIR_I32);
+}
+
+static void lod_reset(pir_case *c) {
+    pir_ints given = pir_case_ints(c, "target_lod");
+    if (pir_case_has_input(c, "Y"))
+        pir_case_set_attr(c, "target_lod", PIR_INTS_ATTR(UNREAD_LOD));
+    else if (given.count)
+        pir_case_set_operand(c, "y", constant_offsets(c->b, given));
+    pir_case_apply(c, &pir_op_lod_reset);
+}
+
 /* Each element's index on one axis. */
 static pir_value *indices_along(pir_builder *b, pir_value *ones, int axis) {
     return PIR_EMIT(b, cumsum, &(pir_cumsum_args){.exclusive = true}, ones,
@@ -99,8 +119,8 @@ static detections suppress(pir_case *c) {
 
 static void multiclass_nms2(pir_case *c) {
     detections found = suppress(c);
-    pir_case_bind(c, "Out", PIR_EMIT(c->b, lod_reset, NULL, found.out, found.offsets));
-    pir_case_bind(c, "Index", PIR_EMIT(c->b, lod_reset, NULL, found.index, found.offsets));
+    pir_case_bind(c, "Out", with_lod(c->b, found.out, found.offsets));
+    pir_case_bind(c, "Index", with_lod(c->b, found.index, found.offsets));
 }
 
 /* When nothing is found in the whole batch, the result is one sequence: [[-1]]. */
@@ -115,10 +135,9 @@ static void multiclass_nms(pir_case *c) {
     pir_full_args mark = {
         .shape = PIR_INTS(1, 1), .value = -1, .dtype = found.out->tensor.type.dtype, .place = PIR_CPU_PLACE};
     pir_value *marked = pir_emit(b, &pir_op_full, &mark, NULL, 0);
-    PIR_EMIT(b, yield, NULL,
-             PIR_EMIT(b, lod_reset, &(pir_lod_reset_args){.target_lod = PIR_INTS(0, 1)}, marked));
+    PIR_EMIT(b, yield, NULL, with_lod(b, marked, constant_offsets(b, PIR_INTS(0, 1))));
     b->block = &choice->regions[1];
-    PIR_EMIT(b, yield, NULL, PIR_EMIT(b, lod_reset, NULL, found.out, found.offsets));
+    PIR_EMIT(b, yield, NULL, with_lod(b, found.out, found.offsets));
     b->block = outer;
     pir_op_set_operand(b, choice, 0, nothing);
     pir_op_set_result_count(b, choice, 0, 1);
@@ -176,6 +195,7 @@ static void channel_wise_quantize(pir_case *c) {
 const pir_special_case pir_sequence_special_cases[] = {
     {"rnn", rnn},
     {"lstm_unit", lstm_unit},
+    {"lod_reset", lod_reset},
     {"cos_sim", cos_sim},
     {"polygon_box_transform", polygon_box_transform},
     {"multiclass_nms", multiclass_nms},
