@@ -108,8 +108,10 @@ def fault(op, answer, way, tolerance, prefix):
         ours = written.to_legacy(model, prefix.with_name(f"{prefix.name}-written"))
     except pirogue.PirogueError as error:
         return None if op.expected and "no legacy form" in str(error) else str(error)
+    if op.expected and any(item.type == op.type for item in legacy.read(ours.program).blocks[0].ops):
+        return None  # Paddle 2.6.2 is no reference for this op
     if departures := written.all_departures(ours):
-        return None if op.expected else "; ".join(departures)  # it needs an op that 2.6.2 has dropped
+        return None if op.expected else "; ".join(departures)
     try:
         return "; ".join(agreement.differences(paddle2.run_uncached(ours, feeds), answer.outputs, tolerance))
     except Exception as error:  # Paddle raises a dozen kinds

@@ -149,6 +149,23 @@ static void matmul(pir_exporter *e, const pir_op *op) {
     pir_export_append(e, desc);
 }
 
+static void deformable_conv(pir_exporter *e, const pir_op *op) {
+    bool has_mask = ((const pir_deformable_conv_args *)op->args)->mask;
+    pir_export_append(e, pir_export_by_rule(e, op, has_mask ? "deformable_conv" : "deformable_conv_v1"));
+}
+
+/* Paddle 2 reads sizes as int32 and the scale as float32, whatever they are. */
+static void interpolation(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    for (size_t port = 1; port < op->def->operand_count; port++) {
+        const char *slot = op->def->operands[port].legacy_name;
+        pir_export_drop_input(desc, slot);
+        for (size_t i = 0; i < op->operands[port].count; i++)
+            cast_input(e, desc, slot, op->operands[port].at[i], pir_is(slot, "Scale") ? PIR_F32 : PIR_I32);
+    }
+    pir_export_append(e, desc);
+}
+
 static void dropout(pir_exporter *e, const pir_op *op) {
     pir_op_desc *desc = by_rule(e, op);
     if (!pir_is(attr_of(op, "mode").string, "upscale_in_train"))
@@ -248,6 +265,12 @@ const pir_export_case pir_export_special_cases[] = {
 
     {&pir_op_batch_norm, batch_norm},
     {&pir_op_matmul, matmul},
+    {&pir_op_deformable_conv, deformable_conv},
+    {&pir_op_nearest_interp, interpolation},
+    {&pir_op_linear_interp, interpolation},
+    {&pir_op_bilinear_interp, interpolation},
+    {&pir_op_bicubic_interp, interpolation},
+    {&pir_op_trilinear_interp, interpolation},
     {&pir_op_dropout, dropout},
     {&pir_op_unpool, unpool},
     {&pir_op_rnn, rnn},

@@ -19,7 +19,8 @@ def departures(op: Message) -> Iterator[str]:
     """Paddle's executor forgives some of these, but its graph passes and OpenVINO do not."""
     proto = paddle2.op_protos().get(op.type)
     if proto is None:
-        yield "Paddle has no such op"
+        if "_grad" not in op.type:  # gradient ops have no declarations
+            yield "Paddle has no such op"
         return
     for given, declared in (op.inputs, proto.inputs), (op.outputs, proto.outputs):
         names = {slot.parameter for slot in given}

@@ -104,7 +104,6 @@ FUNCTIONS = [
     break_and_continue,
     nested_loops,
     list_filled_under_a_condition,
-    list_made_in_each_round,
     assigned_rows,
 ]
 X = Tensor(np.float32([[0.5, -1, 2], [0.25, 0, -0.75]]))
@@ -118,20 +117,38 @@ def export(function, prefix):
     paddle.jit.save(paddle.jit.to_static(function, input_spec=inputs), str(prefix))
 
 
-@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
-def test_control_flow(function, tmp_path):
-    [outcome] = paddle2.isolated(lambda prefix: export(function, prefix), [tmp_path / "model"])
+def exported(function, folder):
+    [outcome] = paddle2.isolated(lambda prefix: export(function, prefix), [folder / "model"])
     assert not isinstance(outcome, Crash)
-    model = Model(tmp_path / "model.pdmodel")
-    expected = [paddle2.run(model, feeds) for feeds in FEEDS]
-    assert agreement.differences(expected[0], expected[1], agreement.MODEL)
+    return Model(folder / "model.pdmodel")
 
+
+def check(model, expected, folder):
+    assert agreement.differences(expected[0], expected[1], agreement.MODEL)
     for optimize in False, True:
         with pirogue.Runner(model, optimize=optimize) as runner:
             for feeds, theirs in zip(FEEDS, expected, strict=True):
                 agreement.assert_agree(runner.run(feeds), theirs, agreement.OP)
 
-    ours = written.to_legacy(model, tmp_path / "written")
+    ours = written.to_legacy(model, folder / "written")
     assert not written.all_departures(ours)
     for feeds, theirs in zip(FEEDS, expected, strict=True):
         agreement.assert_agree(paddle2.run(ours, feeds), theirs, agreement.OP)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
+def test_control_flow(function, tmp_path):
+    model = exported(function, tmp_path)
+    check(model, [paddle2.run(model, feeds) for feeds in FEEDS], tmp_path)
+
+
+def test_a_list_starts_empty_in_each_round(tmp_path):
+    """Paddle 2.6.2 dies on its own export of this, so NumPy gives the answers."""
+
+    def restated(x, n):
+        for i in range(n):
+            x = x + x.sum() * np.float32(1 + 0.25 * i)
+        return [Tensor(x)]
+
+    expected = [restated(X.array, feeds["n"].array.item()) for feeds in FEEDS]
+    check(exported(list_made_in_each_round, tmp_path), expected, tmp_path)
