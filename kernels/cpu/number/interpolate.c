@@ -59,14 +59,17 @@ static pir_status resize(pir_context *ctx, const pir_resize_request *request, pi
                          pir_error *err) {
     resizing job = {.x = request->x->data, .output = output->data};
     PIR_CHECK(pir_resize_geometry(request, &job.resize, err));
+    const pir_image *out = &job.resize.out;
+    size_t width = (size_t)out->size[PIR_WIDTH],
+           planes = (size_t)(out->batch * (out->channels_last ? 1 : out->channels));
     if (pir_count(output) == 0) return PIR_OK;
-    size_t width = (size_t)job.resize.out.size[PIR_WIDTH];
     PIR_SCRATCH(ctx, pir_resize_taps, columns, width, err);
     for (size_t i = 0; i < width; i++) columns[i] = pir_resize_taps_at(&job.resize, PIR_WIDTH, (int64_t)i);
     job.columns = columns;
-    job.pixel_width = pir_image_steps_of(&job.resize.out).pixel;
-    size_t row_size = width * job.pixel_width, taps = (size_t)columns[0].count;
-    pir_parallel_for(ctx->threads, pir_count(output) / row_size, row_size * taps * taps, resize_rows, &job);
+    job.pixel_width = pir_image_steps_of(out).pixel;
+    size_t rows = planes * (size_t)(out->size[PIR_DEPTH] * out->size[PIR_HEIGHT]),
+           taps = job.resize.method == PIR_RESIZE_NEAREST ? 1 : 4;
+    pir_parallel_for(ctx->threads, rows, width * job.pixel_width * taps, resize_rows, &job);
     return PIR_OK;
 }
 

@@ -73,12 +73,13 @@ pir_status PIR_KERNEL(inverse)(pir_context *ctx, const pir_inverse_args *a, pir_
     size_t n = (size_t)pir_dim(a->x, -1), count = pir_count(a->out);
     PIR_SCRATCH(ctx, double, elements, count ? 2 * n *n : 0, err);
     tableau t = {elements, n, 2 * n};
-    for (size_t first = 0; first < count; first += n * n) {
+    for (size_t matrix = 0; matrix * n * n < count; matrix++) {
+        pir_element *out = (pir_element *)a->out->data + matrix * n * n;
         double determinant;
-        load(t, (const pir_element *)a->x->data + first);
-        PIR_REQUIRE(err, eliminate(t, &determinant), "matrix %zu of x is singular", first / (n * n));
-        for (size_t i = 0; i < n * n; i++)
-            ((pir_element *)a->out->data)[first + i] = (pir_element)elements[i / n * t.columns + n + i % n];
+        load(t, (const pir_element *)a->x->data + matrix * n * n);
+        PIR_REQUIRE(err, eliminate(t, &determinant), "matrix %zu of x is singular", matrix);
+        for (size_t row = 0; row < n; row++)
+            for (size_t i = 0; i < n; i++) out[row * n + i] = (pir_element)elements[row * t.columns + n + i];
     }
     return PIR_OK;
 }

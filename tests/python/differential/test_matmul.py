@@ -28,6 +28,7 @@ def test_matmul_v2(d):
 def test_matmul(d):
     batch = d.shape(0, 2, largest=3, empty=False)
     x, y, flips = factors(d, d.dtype(), d.choice(batch, batch, []), d.choice(batch, []))
+    flips = [flip if item.ndim > 1 else None for item, flip in zip((x, y), flips, strict=True)]
     return Op(X=x, Y=y, transpose_X=flips[0], transpose_Y=flips[1], alpha=d.maybe(d.float(-2, 2)))
 
 
@@ -62,7 +63,7 @@ def test_mul(d):
 
 @cases("bmm", tolerance=CONVOLUTION)
 def test_bmm(d):
-    batch, m, k, n = d.shape(4, 4, largest=9)
+    (batch, m, n), k = d.shape(3, 3, largest=9), d.int(1, 9)  # Paddle leaves an empty sum unwritten
     return Op(X=d.array([batch, m, k], d.dtype()), Y=d.array([batch, k, n], d.dtype()))
 
 
