@@ -5,18 +5,22 @@
 #include "kernels/cpu/picks.h"
 
 typedef struct {
-    pir_lanes lanes;  /* of x */
-    pir_tensor rows;  /* an item to each */
+    pir_lanes lanes; /* of x */
+    pir_tensor rows; /* an item to each */
     size_t width;
     pir_keyed *order; /* of the items, such that those of a group are neighbours; then room to sort in */
     size_t *group_of; /* by item */
     pir_picks firsts; /* by group */
 } grouping;
 
-static pir_status list_items(pir_context *ctx, const pir_tensor *x, pir_ints axis, grouping *g, pir_error *err) {
-    *g = (grouping){.lanes = axis.count ? pir_lanes_along(&x->type, axis.at[0]) : (pir_lanes){1, pir_count(x), 1}, .rows = *x};
+static pir_status list_items(pir_context *ctx, const pir_tensor *x, pir_ints axis, grouping *g,
+                             pir_error *err) {
+    *g = (grouping){.lanes =
+                        axis.count ? pir_lanes_along(&x->type, axis.at[0]) : (pir_lanes){1, pir_count(x), 1},
+                    .rows = *x};
     g->width = g->lanes.outer * g->lanes.inner;
-    if (axis.count && g->lanes.outer > 1) { /* Paddle compares slices with their axis and the first one swapped */
+    if (axis.count &&
+        g->lanes.outer > 1) { /* Paddle compares slices with their axis and the first one swapped */
         int64_t axes[PIR_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
         axes[0] = pir_axis(axis.at[0], x->type.rank);
         axes[axes[0]] = 0;
@@ -36,14 +40,16 @@ static pir_status list_items(pir_context *ctx, const pir_tensor *x, pir_ints axi
 static void sort_items(grouping *g) {
     size_t count = g->lanes.length;
     for (size_t column = g->width; count && column-- > 0;) {
-        for (size_t i = 0; i < count; i++) g->order[i].key = pir_order_key(&g->rows, g->order[i].index * g->width + column);
+        for (size_t i = 0; i < count; i++)
+            g->order[i].key = pir_order_key(&g->rows, g->order[i].index * g->width + column);
         pir_sort_keyed(g->order, g->order + count, count);
     }
 }
 
 static bool same_items(const grouping *g, size_t a, size_t b) {
     for (size_t i = 0; i < g->width; i++)
-        if (pir_order_key(&g->rows, a * g->width + i) != pir_order_key(&g->rows, b * g->width + i)) return false;
+        if (pir_order_key(&g->rows, a * g->width + i) != pir_order_key(&g->rows, b * g->width + i))
+            return false;
     return true;
 }
 
@@ -56,27 +62,22 @@ static void group_neighbours(grouping *g) {
     }
 }
 
-/* Numbers the groups as they first appear. */
-static void restore_order(grouping *g) {
-    for (size_t item = 0; item < g->lanes.length; item++) g->order[item].index = g->firsts.at[g->group_of[item]];
-    for (size_t item = 0, groups = 0; item < g->lanes.length; item++) {
-        size_t first = g->order[item].index;
-        if (first == item) g->firsts.at[groups++] = item;
-        g->group_of[item] = first == item ? groups - 1 : g->group_of[first];
-    }
-}
-
-static pir_status give_list(pir_context *ctx, const size_t *list, size_t count, pir_tensor *result, pir_error *err) {
+static pir_status give_list(pir_context *ctx, const size_t *list, size_t count, pir_tensor *result,
+                            pir_error *err) {
     pir_dtype dtype = result->type.dtype;
     if (dtype == PIR_UNDEFINED) return PIR_OK;
-    if (!pir_type_is_static(&result->type)) PIR_CHECK(pir_result_allocate(ctx, result, &PIR_TYPE(dtype, (int64_t)count), err));
-    for (size_t i = 0; result->data && i < count; i++) pir_store_int(result->data, dtype, i, (int64_t)list[i]);
+    if (!pir_type_is_static(&result->type))
+        PIR_CHECK(pir_result_allocate(ctx, result, &PIR_TYPE(dtype, (int64_t)count), err));
+    for (size_t i = 0; result->data && i < count; i++)
+        pir_store_int(result->data, dtype, i, (int64_t)list[i]);
     return PIR_OK;
 }
 
-static pir_status give_groups(pir_context *ctx, const grouping *g, const pir_tensor *x, pir_tensor *out, pir_tensor *inverse, pir_tensor *counts, pir_error *err) {
+static pir_status give_groups(pir_context *ctx, const grouping *g, const pir_tensor *x, pir_tensor *out,
+                              pir_tensor *inverse, pir_tensor *counts, pir_error *err) {
     pir_type type = out->type;
-    for (int axis = 0; axis < type.rank; axis++) type.dims[axis] = pir_dim_known(type.dims[axis], (int64_t)g->firsts.count);
+    for (int axis = 0; axis < type.rank; axis++)
+        type.dims[axis] = pir_dim_known(type.dims[axis], (int64_t)g->firsts.count);
     PIR_CHECK(pir_result_allocate(ctx, out, &type, err));
     pir_gather(ctx, out, x, &g->firsts);
     PIR_SCRATCH(ctx, size_t, sizes, g->firsts.count, err);
@@ -86,17 +87,18 @@ static pir_status give_groups(pir_context *ctx, const grouping *g, const pir_ten
     return give_list(ctx, sizes, g->firsts.count, counts, err);
 }
 
+/* As in Paddle 3, it sorts whatever `is_sorted` says. */
 pir_status pir_unique_any_portable(pir_context *ctx, const pir_unique_args *a, pir_error *err) {
     grouping g;
     PIR_CHECK(list_items(ctx, a->x, a->axis, &g, err));
     sort_items(&g);
     group_neighbours(&g);
-    if (!a->is_sorted) restore_order(&g);
     PIR_CHECK(give_list(ctx, g.firsts.at, g.firsts.count, a->indices, err));
     return give_groups(ctx, &g, a->x, a->out, a->inverse, a->counts, err);
 }
 
-pir_status pir_unique_consecutive_any_portable(pir_context *ctx, const pir_unique_consecutive_args *a, pir_error *err) {
+pir_status pir_unique_consecutive_any_portable(pir_context *ctx, const pir_unique_consecutive_args *a,
+                                               pir_error *err) {
     grouping g;
     PIR_CHECK(list_items(ctx, a->x, a->axis, &g, err));
     group_neighbours(&g);

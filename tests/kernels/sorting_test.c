@@ -30,8 +30,8 @@ static const pir_op_case cases[] = {
 
     {"unique: sorted", &pir_op_unique, .attrs = "is_sorted:true", .in = "2x2xi32 [3 1 3 2]",
      .want = "3xi32 [1 2 3]; 3xi64 [1 3 0]; 4xi64 [2 0 2 1]; 3xi64 [1 1 2]"},
-    {"unique: as they appear", &pir_op_unique, .attrs = "dtype:int32", .in = "4xf32 [3 1 3 2]",
-     .want = "3xf32 [3 1 2]; -; 4xi32 [0 1 0 2]; 3xi32 [2 1 1]"},
+    {"unique: sorted in any case", &pir_op_unique, .attrs = "dtype:int32", .in = "4xf32 [3 1 3 2]",
+     .want = "3xf32 [1 2 3]; -; 4xi32 [2 0 2 1]; 3xi32 [1 1 2]"},
     {"unique: columns", &pir_op_unique, .attrs = "is_sorted:true,axis:[1]", .in = "2x3xi32 [1 1 1 5 4 5]",
      .want = "2x2xi32 [1 1 4 5]; 2xi64 [1 0]; 3xi64 [1 0 1]"},
     {"unique: empty", &pir_op_unique, .attrs = "is_sorted:true", .in = "0xi32 []",

@@ -117,11 +117,41 @@ static void shuffle_channel(pir_case *c) {
     pir_case_apply(c, &pir_op_channel_shuffle);
 }
 
-static void unique_with_counts(pir_case *c) {
-    pir_case_set_attr(c, "return_inverse", PIR_BOOL_ATTR(true));
-    pir_case_set_attr(c, "return_counts", PIR_BOOL_ATTR(true));
-    pir_case_rename(c, "counts", "Count");
-    pir_case_apply(c, &pir_op_unique);
+static pir_value *gathered(pir_builder *b, pir_value *list, pir_value *index) {
+    return PIR_EMIT(b, gather, NULL, list, index, pir_emit_scalar(b, PIR_I32, 0));
+}
+
+static pir_value *sorting_order(pir_builder *b, pir_value *list) {
+    const pir_value *sorted = PIR_EMIT(b, argsort, NULL, list);
+    return sorted ? pir_result(sorted->producer, 1) : NULL;
+}
+
+/* The distinct elements in the order of their first appearance, where PIR's `unique` always sorts them. */
+static void unsorted_unique(pir_case *c) {
+    enum { OUT, FIRSTS, INVERSE, COUNTS };
+    pir_builder *b = c->b;
+    pir_unique_args all = {.return_index = true,
+                           .return_inverse = true,
+                           .return_counts = true,
+                           .dtype = PIR_I64,
+                           .is_sorted = true};
+    const pir_value *sorted = PIR_EMIT(b, unique, &all, pir_case_input(c, "X"));
+    if (!sorted) return;
+    const pir_op *op = sorted->producer;
+    pir_dtype dtype = pir_case_dtype(c, "dtype", PIR_I64);
+    pir_value *order = sorting_order(b, pir_result(op, FIRSTS));
+    pir_case_bind(c, "Out", gathered(b, pir_result(op, OUT), order));
+    pir_case_bind(c, "Index",
+                  pir_emit_cast(b, gathered(b, sorting_order(b, order), pir_result(op, INVERSE)), dtype));
+    if (pir_case_output_count(c, "Count"))
+        pir_case_bind(c, "Count", pir_emit_cast(b, gathered(b, pir_result(op, COUNTS), order), dtype));
+}
+
+static void unique(pir_case *c) {
+    if (pir_case_bool(c, "is_sorted", false))
+        pir_case_apply(c, &pir_op_unique);
+    else
+        unsorted_unique(c);
 }
 
 /* From top, bottom, left, right to left, right, top, bottom, front, back. */
@@ -207,7 +237,8 @@ const pir_special_case pir_movement_special_cases[] = {
     {"space_to_depth", space_to_depth},
     {"split", split},
     {"tril_triu", tril_triu},
-    {"unique_with_counts", unique_with_counts},
+    {"unique", unique},
+    {"unique_with_counts", unsorted_unique},
     {"write_to_array", write_to_array},
     {0},
 };
