@@ -64,6 +64,23 @@ static void slice(pir_exporter *e, const pir_op *op) {
     pir_export_append(e, desc);
 }
 
+/* Going backwards, the legacy op reaches the first element only with an end of -1, which in PIR is the last.
+ */
+static void write_backward_ends(pir_exporter *e, pir_op_desc *desc, const pir_op *op) {
+    const pir_strided_slice_args *a = op->args;
+    bool listed = pir_export_constant(e, op, (size_t)pir_def_operand(op->def, "ends")).kind != PIR_ATTR_NONE;
+    int64_t ends[PIR_MAX_RANK] = {0};
+    for (size_t i = 0; i < a->axes.count; i++) {
+        int64_t step = pir_int_array_at(a->strides, i), dim = pir_dim(a->x, (int)a->axes.at[i]);
+        ends[i] = pir_int_array_at(a->ends, i);
+        if (step > 0 || (ends[i] != -1 && ends[i] >= (dim < 0 ? 1 - INT32_MAX : -dim))) continue;
+        if (!listed || step == PIR_UNKNOWN_INT || ends[i] == -1)
+            e->obstacle = "with such an end for a stride that may be negative";
+        ends[i] = -1;
+    }
+    if (listed) set_ints(e, desc, "ends", (pir_ints){ends, a->axes.count});
+}
+
 static void strided_slice(pir_exporter *e, const pir_op *op) {
     static const int64_t unknown[PIR_MAX_RANK] = {-1, -1, -1, -1, -1, -1, -1, -1, -1};
     static const int64_t known[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -73,6 +90,7 @@ static void strided_slice(pir_exporter *e, const pir_op *op) {
     set_ints(e, desc, "infer_flags",
              (pir_ints){computed ? unknown : known, axes < PIR_MAX_RANK ? axes : PIR_MAX_RANK});
     set_ints(e, desc, "decrease_axis", (pir_ints){0});
+    write_backward_ends(e, desc, op);
     pir_export_append(e, desc);
 }
 
