@@ -44,18 +44,25 @@ static const compat *own_compat(const reading *r, const op *o) {
     return c ? c : pir_map_get(&r->compats.by_name, plain_name(r, o));
 }
 
-/* A gradient op that op_compat.yaml leaves out still follows its forward op. */
-static const compat *inherited_compat(const reading *r, const op *o) {
+/* A gradient op that op_compat.yaml leaves out still follows its forward op, in its legacy type too. */
+static const compat *inherited_compat(reading *r, const op *o) {
     if (!lookup(o->entry, "forward")) return NULL;
     scanner s = scan(lookup(o->entry, "forward"));
     const compat *forward = pir_map_get(&r->compats.by_name, scan_name(&s, "the forward op's name").text);
     if (!forward) return NULL;
     compat *inherited = NEW(o->arena, compat);
-    *inherited = (compat){.is_gradient = true, .entries = forward->entries};
+    *inherited = (compat){.is_gradient = true,
+                          .entries = forward->entries,
+                          .legacy_name = forward->legacy_name,
+                          .is_variant = forward->is_variant,
+                          .has_no_legacy_form = forward->has_no_legacy_form};
+    if (forward->legacy_name.text)
+        inherited->legacy_name.text = FORMAT(o->arena, "%s_grad", forward->legacy_name.text);
+    map_put(&r->compats.by_name, o->arena, o->name.text, inherited);
     return inherited;
 }
 
-static void complete_op(const reading *r, op *o) {
+static void complete_op(reading *r, op *o) {
     const compat *c = own_compat(r, o);
     apply_compat(c ? c : inherited_compat(r, o), o);
     arrange_fields(o);

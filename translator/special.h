@@ -39,7 +39,8 @@ typedef struct {
 /* Each table ends in a row of zeros. A new one needs only a name in this list. */
 #define PIR_SPECIAL_FAMILIES(X) \
     X(math)                     \
-    X(activation) X(reduction) X(creation) X(movement) X(slicing) X(nn) X(sequence) X(quantize) X(training)
+    X(activation)               \
+    X(reduction) X(creation) X(movement) X(slicing) X(nn) X(sequence) X(quantize) X(gradient) X(training)
 #define PIR_DECLARE_FAMILY(family) extern const pir_special_case pir_##family##_special_cases[];
 PIR_SPECIAL_FAMILIES(PIR_DECLARE_FAMILY)
 

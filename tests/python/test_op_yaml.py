@@ -29,8 +29,9 @@ DEFINED_BY_HAND = {
     "masked_fill",  # newer than the tables
 }
 # Where Paddle's generator overrules op_compat.yaml on whether an attribute is an operand.
-OVERRULED = {("pow", "y"): None, ("one_hot", "num_classes"): "scalar"}
-OVERRULED["mean", "axis"] = "int_array"  # in Paddle 3.3, which is newer than the tables
+OVERRULED = {("pow", "y"): None, ("pow_grad", "y"): None, ("one_hot", "num_classes"): "scalar"}
+# In Paddle 3.3, which is newer than the tables.
+OVERRULED |= {("mean", "axis"): "int_array", ("mean_grad", "axis"): "int_array"}
 # Paddle defaults each of these to "bilinear", and then always overrides it.
 OWN_DEFAULTS = {
     f"{method}_interp": {"interp_method": method} for method in ("nearest", "linear", "bicubic", "trilinear")

@@ -24,10 +24,9 @@ static pir_value *with_rank(pir_builder *b, pir_value *x, int from, int to) {
     return from < to ? PIR_EMIT(b, unsqueeze, NULL, x, list) : PIR_EMIT(b, squeeze, NULL, x, list);
 }
 
-/* `axis` lines the first dimension of the lower-rank operand up with that one of the other. */
-static void align(pir_case *c, pir_value **x, pir_value **y) {
+void pir_case_align(pir_case *c, const char *x_slot, pir_value **x, pir_value **y) {
     int64_t axis = pir_case_int(c, "axis", -1);
-    int x_rank = pir_case_rank(c, "X"), y_rank = pir_case_rank(c, "Y");
+    int x_rank = pir_case_rank(c, x_slot), y_rank = pir_case_rank(c, "Y");
     if (axis == -1 || !x_rank || !y_rank || (x_rank == y_rank && x_rank > 0)) return;
     PIR_CASE_REQUIRE(c, x_rank > 0 && y_rank > 0,
                      "axis %" PRId64 " needs the ranks of X and Y to be declared", axis);
@@ -51,7 +50,7 @@ static void widen(pir_builder *b, pir_value **x, pir_value **y) {
 
 static void binary(pir_case *c) {
     pir_value *x = pir_case_input(c, "X"), *y = pir_case_input(c, "Y");
-    align(c, &x, &y);
+    pir_case_align(c, "X", &x, &y);
     widen(c->b, &x, &y);
     pir_case_set_operand(c, "x", x);
     pir_case_set_operand(c, "y", y);

@@ -13,5 +13,8 @@ static inline pir_dtype pir_dtype_of(const pir_value *value) {
 pir_value *pir_emit_cast(pir_builder *b, pir_value *x, pir_dtype dtype);
 /* x * factor + bias */
 pir_value *pir_emit_line(pir_builder *b, pir_value *x, float factor, float bias);
+/* Attribute `axis` lines the first dimension of the lower-rank operand up with that one of the other. This
+ * reshapes the lower one, of the values of `x_slot` and Y, so that they broadcast as in NumPy. */
+void pir_case_align(pir_case *c, const char *x_slot, pir_value **x, pir_value **y);
 
 #endif

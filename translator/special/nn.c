@@ -26,7 +26,7 @@ static void settle_data_format(pir_case *c) {
     if (pir_is(pir_case_string(c, "data_format", ""), "AnyLayout")) pir_case_rename(c, "data_format", NULL);
 }
 
-static void pool(pir_case *c) {
+static void with_settled_format(pir_case *c) {
     settle_data_format(c);
     pir_case_apply(c, c->def);
 }
@@ -227,8 +227,16 @@ const pir_special_case pir_nn_special_cases[] = {
     {"depthwise_conv2d_transpose", convolution},
     {"conv3d_transpose", convolution},
     {"conv2d_fusion", conv2d_fusion, &pir_op_conv2d},
-    {"pool2d", pool},
-    {"pool3d", pool},
+    {"pool2d", with_settled_format},
+    {"pool3d", with_settled_format},
+    {"conv2d_grad", with_settled_format},
+    {"depthwise_conv2d_grad", with_settled_format},
+    {"conv3d_grad", with_settled_format},
+    {"conv2d_transpose_grad", with_settled_format},
+    {"depthwise_conv2d_transpose_grad", with_settled_format},
+    {"conv3d_transpose_grad", with_settled_format},
+    {"pool2d_grad", with_settled_format},
+    {"pool3d_grad", with_settled_format},
     {"batch_norm", batch_norm},
     {"sync_batch_norm", batch_norm},
     {"inplace_abn", inplace_abn, &pir_op_batch_norm},
@@ -238,6 +246,11 @@ const pir_special_case pir_nn_special_cases[] = {
     {"bilinear_interp", interp_v1, &pir_op_bilinear_interp},
     {"bicubic_interp", interp_v1, &pir_op_bicubic_interp},
     {"trilinear_interp", interp_v1, &pir_op_trilinear_interp},
+    {"nearest_interp_grad", interp_v1, &pir_op_nearest_interp_grad},
+    {"linear_interp_grad", interp_v1, &pir_op_linear_interp_grad},
+    {"bilinear_interp_grad", interp_v1, &pir_op_bilinear_interp_grad},
+    {"bicubic_interp_grad", interp_v1, &pir_op_bicubic_interp_grad},
+    {"trilinear_interp_grad", interp_v1, &pir_op_trilinear_interp_grad},
     {"matmul", matmul_v1},
     {"mul", mul},
     {"lookup_table", lookup_table},

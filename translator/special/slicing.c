@@ -127,10 +127,25 @@ static void convert_ends(pir_case *c, const legacy_bounds *legacy) {
     set_ends(c, converted, axes.count);
 }
 
-static void strided_slice(pir_case *c) {
+/* Gives the axes that the result drops. */
+static pir_ints convert_strided_ends(pir_case *c) {
     pir_ints dropped = pir_case_ints(c, "decrease_axis");
     convert_ends(c, &(legacy_bounds){"strides", "StridesTensor", "StridesTensorList", dropped,
                                      .stops_at_first = true});
+    return dropped;
+}
+
+static void strided_slice_grad(pir_case *c) {
+    pir_ints dropped = convert_strided_ends(c);
+    if (dropped.count)
+        pir_case_set_operand(
+            c, "out_grad",
+            PIR_EMIT(c->b, unsqueeze, NULL, pir_case_input(c, "Out@GRAD"), pir_emit_ints(c->b, dropped)));
+    pir_case_apply(c, c->def);
+}
+
+static void strided_slice(pir_case *c) {
+    pir_ints dropped = convert_strided_ends(c);
     pir_value *out = pir_case_apply(c, &pir_op_strided_slice);
     /* Unlike `slice`, it never gives a 0-D tensor. */
     if (dropped.count && (int64_t)dropped.count == pir_case_rank(c, "Input")) dropped.count--;
@@ -164,5 +179,6 @@ const pir_special_case pir_slicing_special_cases[] = {
     {"set_value", set_value},
     {"slice", slice},
     {"strided_slice", strided_slice},
+    {"strided_slice_grad", strided_slice_grad},
     {0},
 };

@@ -1,6 +1,90 @@
-/* Special cases of gradient, optimizer and distributed ops. */
-#include "translator/special.h"
+/* Special cases of optimizers and distributed ops. */
+#include "ops/collectives.h"
+#include "translator/special/math.h"
+
+/* ---- Optimizers. ---- */
+
+/* The first version had no learning rate. */
+static void adadelta(pir_case *c) {
+    if (!pir_case_has_input(c, "LearningRate"))
+        pir_case_set_operand(c, "learning_rate", pir_emit_scalar(c->b, PIR_F32, 1));
+    pir_case_apply(c, c->def);
+}
+
+/* Gradients are always dense here, so there are no rows to merge or extract. */
+static void selected_rows(pir_case *c) {
+    pir_case_bind(c, "Out", pir_case_input(c, "X"));
+}
+
+/* ---- Collectives. ---- */
+
+/* The ops that replaced the c_ family have lower-case slots. */
+static void collective(pir_case *c) {
+    pir_case_rename(c, "x", "X");
+    pir_case_rename(c, "out", "Out");
+    pir_case_apply(c, c->def);
+}
+
+/* The type ends in the name of the reduction. */
+static void reduce_by_name(pir_case *c) {
+    static const char *const names[] = {[PIR_REDUCE_TYPE_SUM] = "_sum",
+                                        [PIR_REDUCE_TYPE_MAX] = "_max",
+                                        [PIR_REDUCE_TYPE_MIN] = "_min",
+                                        [PIR_REDUCE_TYPE_PROD] = "_prod",
+                                        [PIR_REDUCE_TYPE_AVG] = "_avg"};
+    for (size_t i = 0; i < PIR_COUNT(names); i++)
+        if (pir_is(strrchr(c->type, '_'), names[i]))
+            pir_case_set_attr(c, "reduce_type", PIR_INT_ATTR((int64_t)i));
+    collective(c);
+}
+
+/* PIR has no operand for `Cond`, which skips the op when it is false. */
+static void allreduce_sum(pir_case *c) {
+    pir_builder *b = c->b;
+    pir_value *condition = pir_case_optional_input(c, "Cond");
+    if (!condition) {
+        pir_case_apply(c, c->def);
+        return;
+    }
+    pir_value *x = pir_case_input(c, "X");
+    pir_op *choice = pir_op_create(b, &pir_op_if, NULL);
+    pir_op_set_operand(b, choice, 0, condition);
+    if (b->status != PIR_OK) return;
+    pir_block *outer = b->block;
+    b->block = &choice->regions[0];
+    PIR_EMIT(b, yield, NULL, pir_case_apply(c, c->def));
+    b->block = &choice->regions[1];
+    PIR_EMIT(b, yield, NULL, x);
+    b->block = outer;
+    pir_case_bind(c, "Out", pir_op_add_result(b, choice, &x->tensor.type));
+    pir_op_insert(b, choice);
+}
+
+/* PIR's takes one tensor. */
+static void nop(pir_case *c) {
+    pir_port values = pir_case_inputs(c, "X");
+    for (size_t i = 0; i < values.count; i++) values.at[i] = PIR_EMIT(c->b, nop, NULL, values.at[i]);
+    pir_case_bind_list(c, "Out", values.at, values.count);
+}
 
 const pir_special_case pir_training_special_cases[] = {
+    {"adadelta", adadelta},
+    {"get_tensor_from_selected_rows", selected_rows},
+    {"merge_selected_rows", selected_rows},
+    {"alltoall", collective, &pir_op_all_to_all},
+    {"c_allgather", collective, &pir_op_all_gather},
+    {"c_broadcast", collective, &pir_op_broadcast},
+    {"c_reducescatter", collective, &pir_op_reduce_scatter},
+    {"c_allreduce_sum", allreduce_sum},
+    {"c_allreduce_max", reduce_by_name, &pir_op_all_reduce},
+    {"c_allreduce_min", reduce_by_name, &pir_op_all_reduce},
+    {"c_allreduce_prod", reduce_by_name, &pir_op_all_reduce},
+    {"c_allreduce_avg", reduce_by_name, &pir_op_all_reduce},
+    {"c_reduce_sum", reduce_by_name, &pir_op_reduce},
+    {"c_reduce_max", reduce_by_name, &pir_op_reduce},
+    {"c_reduce_min", reduce_by_name, &pir_op_reduce},
+    {"c_reduce_prod", reduce_by_name, &pir_op_reduce},
+    {"c_reduce_avg", reduce_by_name, &pir_op_reduce},
+    {"nop", nop},
     {0},
 };

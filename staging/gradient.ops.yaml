@@ -1,0 +1,1082 @@
+# ---- Gradients of activations. ----
+
+- backward_op: relu_grad
+  forward: relu
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: relu6_grad
+  forward: relu6
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: leaky_relu_grad
+  forward: leaky_relu
+  args: (Tensor x, Tensor out_grad, float negative_slope = 0.02)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: prelu_grad
+  forward: prelu
+  args: (Tensor x, Tensor alpha, Tensor out_grad, str data_format = "NCHW", str mode = "all")
+  output: Tensor(x_grad), Tensor(alpha_grad)
+  infer_meta: {func: two_unchanged, param: [x, alpha]}
+
+- backward_op: thresholded_relu_grad
+  forward: thresholded_relu
+  args: (Tensor x, Tensor out_grad, float threshold = 1, float value = 0)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: hardtanh_grad
+  forward: hardtanh
+  args: (Tensor x, Tensor out_grad, float t_min = 0, float t_max = 24)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: hardsigmoid_grad
+  forward: hardsigmoid
+  args: (Tensor out, Tensor out_grad, float slope = 0.2, float offset = 0.5)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: hardswish_grad
+  forward: hardswish
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: hardshrink_grad
+  forward: hardshrink
+  args: (Tensor x, Tensor out_grad, float threshold = 0.5)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: softshrink_grad
+  forward: softshrink
+  args: (Tensor x, Tensor out_grad, float threshold = 0.5)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sigmoid_grad
+  forward: sigmoid
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: logsigmoid_grad
+  forward: logsigmoid
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: silu_grad
+  forward: silu
+  args: (Tensor x, Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: swish_grad
+  forward: swish
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: elu_grad
+  forward: elu
+  args: (Tensor x, Tensor out, Tensor out_grad, float alpha = 1)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: celu_grad
+  forward: celu
+  args: (Tensor x, Tensor out_grad, float alpha = 1)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: selu_grad
+  forward: selu
+  args: (Tensor out, Tensor out_grad, float scale = 1.0507009873554805, float alpha = 1.6732632423543772)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: gelu_grad
+  forward: gelu
+  args: (Tensor x, Tensor out_grad, bool approximate = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: softplus_grad
+  forward: softplus
+  args: (Tensor x, Tensor out_grad, float beta = 1, float threshold = 20)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: mish_grad
+  forward: mish
+  args: (Tensor x, Tensor out_grad, float lambda)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: softsign_grad
+  forward: softsign
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: stanh_grad
+  forward: stanh
+  args: (Tensor x, Tensor out_grad, float scale_a = 0.67, float scale_b = 1.7159)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: tanh_shrink_grad
+  forward: tanh_shrink
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+# ---- Gradients of elementwise ops. ----
+
+- backward_op: add_grad
+  forward: add
+  args: (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad), Tensor(y_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: subtract_grad
+  forward: subtract
+  args: (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad), Tensor(y_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: multiply_grad
+  forward: multiply
+  args: (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: divide_grad
+  forward: divide
+  args: (Tensor x, Tensor y, Tensor out, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: maximum_grad
+  forward: maximum
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: minimum_grad
+  forward: minimum
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: fmax_grad
+  forward: fmax
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: fmin_grad
+  forward: fmin
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: elementwise_pow_grad
+  forward: elementwise_pow
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: heaviside_grad
+  forward: heaviside
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: atan2_grad
+  forward: atan2
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: lerp_grad
+  forward: lerp
+  args: (Tensor x, Tensor y, Tensor weight, Tensor out, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: where_grad
+  forward: where
+  args: (Tensor condition, Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: pow_grad
+  forward: pow
+  args: (Tensor x, Tensor out_grad, Scalar y = -1)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: abs_grad
+  forward: abs
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: square_grad
+  forward: square
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: floor_grad
+  forward: floor
+  args: (Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: ceil_grad
+  forward: ceil
+  args: (Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: round_grad
+  forward: round
+  args: (Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: trunc_grad
+  forward: trunc
+  args: (Tensor out_grad)
+  output: Tensor(input_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: reciprocal_grad
+  forward: reciprocal
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: sqrt_grad
+  forward: sqrt
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: rsqrt_grad
+  forward: rsqrt
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: exp_grad
+  forward: exp
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: expm1_grad
+  forward: expm1
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: log_grad
+  forward: log
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: log2_grad
+  forward: log2
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: log10_grad
+  forward: log10
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: log1p_grad
+  forward: log1p
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sin_grad
+  forward: sin
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: cos_grad
+  forward: cos
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: tan_grad
+  forward: tan
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: asin_grad
+  forward: asin
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: acos_grad
+  forward: acos
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: atan_grad
+  forward: atan
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sinh_grad
+  forward: sinh
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: cosh_grad
+  forward: cosh
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: tanh_grad
+  forward: tanh
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: asinh_grad
+  forward: asinh
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: acosh_grad
+  forward: acosh
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: atanh_grad
+  forward: atanh
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: erf_grad
+  forward: erf
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: erfinv_grad
+  forward: erfinv
+  args: (Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: lgamma_grad
+  forward: lgamma
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: digamma_grad
+  forward: digamma
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: logit_grad
+  forward: logit
+  args: (Tensor x, Tensor out_grad, float eps = 1e-6)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: dropout_grad
+  forward: dropout
+  args: (Tensor mask, Tensor out_grad, Scalar p, bool is_test, str mode)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+# ---- Gradients of reductions. ----
+
+- backward_op: sum_grad
+  forward: sum
+  args: (Tensor x, Tensor out_grad, IntArray axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: mean_grad
+  forward: mean
+  args: (Tensor x, Tensor out_grad, IntArray axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: mean_all_grad
+  forward: mean_all
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: max_grad
+  forward: max
+  args: (Tensor x, Tensor out, Tensor out_grad, IntArray axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: min_grad
+  forward: min
+  args: (Tensor x, Tensor out, Tensor out_grad, IntArray axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: amax_grad
+  forward: amax
+  args: (Tensor x, Tensor out, Tensor out_grad, int64_t[] axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: amin_grad
+  forward: amin
+  args: (Tensor x, Tensor out, Tensor out_grad, int64_t[] axis = {}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: prod_grad
+  forward: prod
+  args: (Tensor x, Tensor out, Tensor out_grad, IntArray axis, bool keepdim, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: logsumexp_grad
+  forward: logsumexp
+  args: (Tensor x, Tensor out, Tensor out_grad, int[] axis = {0}, bool keepdim = false, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: p_norm_grad
+  forward: p_norm
+  args: (Tensor x, Tensor out, Tensor out_grad, float porder = 2, int axis = -1, float epsilon = 1.0e-12,
+    bool keepdim = false, bool asvector = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: frobenius_norm_grad
+  forward: frobenius_norm
+  args: (Tensor x, Tensor out, Tensor out_grad, IntArray axis, bool keep_dim, bool reduce_all = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: squared_l2_norm_grad
+  forward: squared_l2_norm
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: norm_grad
+  forward: norm
+  args: (Tensor x, Tensor norm, Tensor out_grad, int axis, float epsilon, bool is_test)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: cumsum_grad
+  forward: cumsum
+  args: (Tensor x, Tensor out_grad, Scalar axis = -1, bool flatten = false, bool exclusive = false,
+    bool reverse = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: cumprod_grad
+  forward: cumprod
+  args: (Tensor x, Tensor out, Tensor out_grad, int dim, bool exclusive = false, bool reverse = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: logcumsumexp_grad
+  forward: logcumsumexp
+  args: (Tensor x, Tensor out, Tensor out_grad, int axis = -1, bool flatten = false, bool exclusive = false,
+    bool reverse = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+# ---- Gradients of ops that move elements. ----
+
+- backward_op: squeeze_grad
+  forward: squeeze
+  args: (Tensor x, Tensor out_grad, IntArray axis = {})
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: unsqueeze_grad
+  forward: unsqueeze
+  args: (Tensor x, Tensor out_grad, IntArray axis = {})
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: flatten_grad
+  forward: flatten
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: transpose_grad
+  forward: transpose
+  args: (Tensor out_grad, int[] perm)
+  output: Tensor(x_grad)
+  infer_meta: {func: transpose_grad}
+
+- backward_op: strided_slice_grad
+  forward: strided_slice
+  args: (Tensor x, Tensor out_grad, int[] axes, IntArray starts, IntArray ends, IntArray strides)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: stack_grad
+  forward: stack
+  args: (Tensor[] x, Tensor out_grad, int axis = 0)
+  output: Tensor[](x_grad)
+  infer_meta: {func: each_unchanged, param: [x]}
+
+- backward_op: expand_grad
+  forward: expand
+  args: (Tensor x, Tensor out_grad, IntArray shape = {})
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: expand_as_grad
+  forward: expand_as
+  args: (Tensor x, Tensor out_grad, int[] target_shape = {})
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: tile_grad
+  forward: tile
+  args: (Tensor x, Tensor out_grad, IntArray repeat_times = {})
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: roll_grad
+  forward: roll
+  args: (Tensor x, Tensor out_grad, IntArray shifts = {}, int64_t[] axis = {})
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: tril_grad
+  forward: tril
+  args: (Tensor out_grad, int diagonal = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: triu_grad
+  forward: triu
+  args: (Tensor out_grad, int diagonal = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: pad_grad
+  forward: pad
+  args: (Tensor x, Tensor out_grad, int[] paddings, Scalar pad_value = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: pad3d_grad
+  forward: pad3d
+  args: (Tensor x, Tensor out_grad, IntArray paddings, str mode = "constant", float pad_value = 0,
+    str data_format = "NCDHW")
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: gather_grad
+  forward: gather
+  args: (Tensor x, Tensor index, Tensor out_grad, Scalar axis = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: gather_nd_grad
+  forward: gather_nd
+  args: (Tensor x, Tensor index, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: index_select_grad
+  forward: index_select
+  args: (Tensor x, Tensor index, Tensor out_grad, int axis = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: index_sample_grad
+  forward: index_sample
+  args: (Tensor x, Tensor index, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: masked_select_grad
+  forward: masked_select
+  args: (Tensor x, Tensor mask, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: scatter_grad
+  forward: scatter
+  args: (Tensor index, Tensor updates, Tensor out_grad, bool overwrite = true)
+  output: Tensor(x_grad), Tensor(updates_grad)
+  infer_meta: {func: two_unchanged, param: [out_grad, updates]}
+
+- backward_op: scatter_nd_add_grad
+  forward: scatter_nd_add
+  args: (Tensor index, Tensor updates, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(updates_grad)
+  infer_meta: {func: two_unchanged, param: [out_grad, updates]}
+
+- backward_op: topk_grad
+  forward: topk
+  args: (Tensor x, Tensor indices, Tensor out_grad, Scalar k = 1, int axis = -1, bool largest = true,
+    bool sorted = true)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: argsort_grad
+  forward: argsort
+  args: (Tensor indices, Tensor x, Tensor out_grad, int axis = -1, bool descending = false, bool stable = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+# ---- Gradients of layers. ----
+
+- backward_op: conv2d_grad
+  forward: conv2d
+  args: (Tensor input, Tensor filter, Tensor out_grad, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    str padding_algorithm = "EXPLICIT", int[] dilations = {1, 1}, int groups = 1, str data_format = "NCHW")
+  output: Tensor(input_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [input, filter]}
+
+- backward_op: depthwise_conv2d_grad
+  forward: depthwise_conv2d
+  args: (Tensor input, Tensor filter, Tensor out_grad, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1}, str data_format = "NCHW")
+  output: Tensor(input_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [input, filter]}
+
+- backward_op: conv3d_grad
+  forward: conv3d
+  args: (Tensor input, Tensor filter, Tensor out_grad, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0},
+    str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1, 1}, str data_format = "NCDHW")
+  output: Tensor(input_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [input, filter]}
+
+- backward_op: conv2d_transpose_grad
+  forward: conv2d_transpose
+  args: (Tensor x, Tensor filter, Tensor out_grad, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    int[] output_padding = {}, IntArray output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1,
+    int[] dilations = {1, 1}, str data_format = "NCHW")
+  output: Tensor(x_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [x, filter]}
+
+- backward_op: depthwise_conv2d_transpose_grad
+  forward: depthwise_conv2d_transpose
+  args: (Tensor x, Tensor filter, Tensor out_grad, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    int[] output_padding = {}, IntArray output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1,
+    int[] dilations = {1, 1}, str data_format = "NCHW")
+  output: Tensor(x_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [x, filter]}
+
+- backward_op: conv3d_transpose_grad
+  forward: conv3d_transpose
+  args: (Tensor x, Tensor filter, Tensor out_grad, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0},
+    int[] output_padding = {}, int[] output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1,
+    int[] dilations = {1, 1, 1}, str data_format = "NCHW")
+  output: Tensor(x_grad), Tensor(filter_grad)
+  infer_meta: {func: two_unchanged, param: [x, filter]}
+
+- backward_op: unfold_grad
+  forward: unfold
+  args: (Tensor x, Tensor out_grad, int[] kernel_sizes, int[] strides, int[] paddings, int[] dilations)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: pool2d_grad
+  forward: pool2d
+  args: (Tensor x, Tensor out, Tensor out_grad, IntArray kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    bool ceil_mode = false, bool exclusive = true, str data_format = "NCHW", str pooling_type = "max",
+    bool global_pooling = false, bool adaptive = false, str padding_algorithm = "EXPLICIT")
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: pool3d_grad
+  forward: pool3d
+  args: (Tensor x, Tensor out, Tensor out_grad, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0,
+    0}, bool ceil_mode = false, bool exclusive = true, str data_format = "NCDHW", str pooling_type = "max",
+    bool global_pooling = false, bool adaptive = false, str padding_algorithm = "EXPLICIT")
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: max_pool2d_with_index_grad
+  forward: max_pool2d_with_index
+  args: (Tensor x, Tensor mask, Tensor out_grad, int[] kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0},
+    bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: batch_norm_grad
+  forward: batch_norm
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor mean_out, Tensor variance_out, Tensor saved_mean,
+    Tensor saved_variance, Tensor reserve_space, Tensor out_grad, float momentum = 0.9, float epsilon = 1e-5,
+    str data_format = "NCHW", bool is_test = false, bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: scale, bias, mean_out, variance_out, reserve_space
+  infer_meta: {func: three_unchanged, param: [x, scale, bias]}
+
+- backward_op: sync_batch_norm_grad
+  forward: sync_batch_norm
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor saved_mean, Tensor saved_variance, Tensor reserve_space,
+    Tensor out_grad, float momentum = 0.9, float epsilon = 1e-5, str data_format = "NCHW", bool is_test = false,
+    bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: reserve_space
+  infer_meta: {func: three_unchanged, param: [x, scale, bias]}
+  effects: communicates
+
+- backward_op: layer_norm_grad
+  forward: layer_norm
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor mean, Tensor variance, Tensor out_grad, float epsilon = 1e-5,
+    int begin_norm_axis = 1)
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: scale, bias
+  infer_meta: {func: three_unchanged, param: [x, scale, bias]}
+
+- backward_op: group_norm_grad
+  forward: group_norm
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor y, Tensor mean, Tensor variance, Tensor y_grad,
+    float epsilon = 1e-5, int groups = -1, str data_format = "NCHW")
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: scale, bias
+  inplace: (y_grad -> x_grad)
+  infer_meta: {func: three_unchanged, param: [x, scale, bias]}
+
+- backward_op: instance_norm_grad
+  forward: instance_norm
+  args: (Tensor x, Tensor scale, Tensor saved_mean, Tensor saved_variance, Tensor y_grad, float epsilon = 1e-5)
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: scale
+  infer_meta: {func: instance_norm_grad}
+
+- backward_op: affine_channel_grad
+  forward: affine_channel
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor out_grad, str data_layout = "AnyLayout")
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: three_unchanged, param: [x, scale, bias]}
+
+- backward_op: lrn_grad
+  forward: lrn
+  args: (Tensor x, Tensor out, Tensor mid_out, Tensor out_grad, int n = 5, float k = 2, float alpha = 0.0001,
+    float beta = 0.75, str data_format = "AnyLayout")
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: nearest_interp_grad
+  forward: nearest_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, Tensor output_grad,
+    str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, float[] scale = {},
+    str interp_method = "nearest", bool align_corners = true, int align_mode = 1)
+  output: Tensor(x_grad)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: linear_interp_grad
+  forward: linear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, Tensor output_grad,
+    str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, float[] scale = {},
+    str interp_method = "linear", bool align_corners = true, int align_mode = 1)
+  output: Tensor(x_grad)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: bilinear_interp_grad
+  forward: bilinear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, Tensor output_grad,
+    str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, float[] scale = {},
+    str interp_method = "bilinear", bool align_corners = true, int align_mode = 1)
+  output: Tensor(x_grad)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: bicubic_interp_grad
+  forward: bicubic_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, Tensor output_grad,
+    str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, float[] scale = {},
+    str interp_method = "bicubic", bool align_corners = true, int align_mode = 1)
+  output: Tensor(x_grad)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: trilinear_interp_grad
+  forward: trilinear_interp
+  args: (Tensor x, Tensor out_size, Tensor[] size_tensor, Tensor scale_tensor, Tensor output_grad,
+    str data_format = "NCHW", int out_d = 0, int out_h = 0, int out_w = 0, float[] scale = {},
+    str interp_method = "trilinear", bool align_corners = true, int align_mode = 1)
+  output: Tensor(x_grad)
+  optional: out_size, size_tensor, scale_tensor
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: grid_sample_grad
+  forward: grid_sample
+  args: (Tensor x, Tensor grid, Tensor out_grad, str mode = "bilinear", str padding_mode = "zeros",
+    bool align_corners = true)
+  output: Tensor(x_grad), Tensor(grid_grad)
+  infer_meta: {func: two_unchanged, param: [x, grid]}
+
+- backward_op: roi_align_grad
+  forward: roi_align
+  args: (Tensor x, Tensor boxes, Tensor boxes_num, Tensor out_grad, int pooled_height = 1, int pooled_width = 1,
+    float spatial_scale = 1, int sampling_ratio = -1, bool aligned = false)
+  output: Tensor(x_grad)
+  optional: boxes_num
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: bmm_grad
+  forward: bmm
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: dot_grad
+  forward: dot
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: embedding_grad
+  forward: embedding
+  args: (Tensor x, Tensor weight, Tensor out_grad, int64_t padding_idx = -1)
+  output: Tensor(weight_grad)
+  infer_meta: {func: unchanged, param: [weight]}
+
+- backward_op: c_embedding_grad
+  forward: c_embedding
+  args: (Tensor weight, Tensor x, Tensor out_grad, int64_t start_index = 0)
+  output: Tensor(weight_grad)
+  infer_meta: {func: unchanged, param: [weight]}
+
+- backward_op: softmax_grad
+  forward: softmax
+  args: (Tensor out, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: log_softmax_grad
+  forward: log_softmax
+  args: (Tensor out, Tensor out_grad, int axis = -1)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [out]}
+
+- backward_op: rnn_grad
+  forward: rnn
+  args: (Tensor x, Tensor[] pre_state, Tensor[] weight_list, Tensor sequence_length, Tensor out,
+    Tensor dropout_state_out, Tensor reserve, Tensor out_grad, Tensor[] state_grad, float dropout_prob = 0,
+    bool is_bidirec = false, int input_size = 10, int hidden_size = 100, int num_layers = 1, str mode = "RNN_TANH",
+    int seed = 0, bool is_test = false)
+  output: Tensor(x_grad), Tensor[](pre_state_grad), Tensor[](weight_list_grad)
+  optional: sequence_length
+  infer_meta: {func: rnn_grad}
+
+- backward_op: lstm_grad
+  forward: lstm
+  args: (Tensor input, Tensor h0, Tensor c0, Tensor weight, Tensor bias, Tensor hidden, Tensor cell,
+    Tensor batch_gate, Tensor batch_cell_pre_act, Tensor hidden_grad, bool use_peepholes = true,
+    bool is_reverse = false, bool is_test = false, str gate_activation = "sigmoid", str cell_activation = "tanh",
+    str candidate_activation = "tanh")
+  output: Tensor(input_grad), Tensor(h0_grad), Tensor(c0_grad), Tensor(weight_grad), Tensor(bias_grad)
+  optional: h0, c0
+  infer_meta: {func: lstm_grad}
+
+- backward_op: gru_grad
+  forward: gru
+  args: (Tensor input, Tensor h0, Tensor weight, Tensor bias, Tensor batch_gate, Tensor batch_reset_hidden_prev,
+    Tensor batch_hidden, Tensor hidden, Tensor hidden_grad, str activation = "tanh", str gate_activation = "sigmoid",
+    bool is_reverse = false, bool origin_mode = false, bool is_test = false)
+  output: Tensor(input_grad), Tensor(h0_grad), Tensor(weight_grad), Tensor(bias_grad)
+  optional: h0, bias
+  infer_meta: {func: four_unchanged, param: [input, h0, weight, bias]}
+
+- backward_op: im2sequence_grad
+  forward: im2sequence
+  args: (Tensor x, Tensor y, Tensor out_grad, int[] kernels, int[] strides = {1, 1}, int[] paddings = {0, 0, 0, 0},
+    int[] out_stride = {1, 1})
+  output: Tensor(x_grad)
+  optional: y
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sequence_pool_grad
+  forward: sequence_pool
+  args: (Tensor x, Tensor max_index, Tensor out_grad, bool is_test = false, str pooltype = "AVERAGE",
+    float pad_value = 0)
+  output: Tensor(x_grad)
+  optional: max_index
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sequence_conv_grad
+  forward: sequence_conv
+  args: (Tensor x, Tensor padding_data, Tensor filter, Tensor out_grad, int context_length,
+    bool padding_trainable = false, int context_start = 0, int context_stride = 1)
+  output: Tensor(x_grad), Tensor(padding_data_grad), Tensor(filter_grad)
+  optional: padding_data
+  infer_meta: {func: three_unchanged, param: [x, padding_data, filter]}
+
+- backward_op: sequence_softmax_grad
+  forward: sequence_softmax
+  args: (Tensor x, Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: sequence_expand_grad
+  forward: sequence_expand
+  args: (Tensor x, Tensor y, Tensor out_grad, int ref_level = -1)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+# ---- Gradients of losses. ----
+
+- backward_op: cross_entropy_with_softmax_grad
+  forward: cross_entropy_with_softmax
+  args: (Tensor label, Tensor softmax, Tensor loss_grad, bool soft_label = false, bool use_softmax = true,
+    bool numeric_stable_mode = true, int ignore_index = -100, int axis = -1)
+  output: Tensor(input_grad)
+  inplace: (softmax -> input_grad)
+  infer_meta: {func: unchanged, param: [softmax]}
+
+- backward_op: c_softmax_with_cross_entropy_grad
+  forward: c_softmax_with_cross_entropy
+  args: (Tensor softmax, Tensor label, Tensor loss_grad, int64_t ignore_index = -100, int ring_id = 0, int rank = 0,
+    int nranks = 0)
+  output: Tensor(logits_grad)
+  infer_meta: {func: unchanged, param: [softmax]}
+
+- backward_op: log_loss_grad
+  forward: log_loss
+  args: (Tensor input, Tensor label, Tensor out_grad, float epsilon)
+  output: Tensor(input_grad)
+  infer_meta: {func: unchanged, param: [input]}
+
+- backward_op: sigmoid_cross_entropy_with_logits_grad
+  forward: sigmoid_cross_entropy_with_logits
+  args: (Tensor x, Tensor label, Tensor pos_weight, Tensor out_grad, bool normalize = false, int ignore_index = -100)
+  output: Tensor(x_grad)
+  optional: pos_weight
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: bce_loss_grad
+  forward: bce_loss
+  args: (Tensor input, Tensor label, Tensor out_grad)
+  output: Tensor(input_grad)
+  inplace: (out_grad -> input_grad)
+  infer_meta: {func: unchanged, param: [input]}
+
+- backward_op: huber_loss_grad
+  forward: huber_loss
+  args: (Tensor residual, Tensor out_grad, float delta)
+  output: Tensor(input_grad), Tensor(label_grad)
+  infer_meta: {func: huber_loss_grad}
+
+- backward_op: kldiv_loss_grad
+  forward: kldiv_loss
+  args: (Tensor x, Tensor label, Tensor out_grad, str reduction = "mean", bool log_target = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: nll_loss_grad
+  forward: nll_loss
+  args: (Tensor input, Tensor label, Tensor weight, Tensor total_weight, Tensor out_grad, int64_t ignore_index = -100,
+    str reduction = "mean")
+  output: Tensor(input_grad)
+  optional: weight
+  infer_meta: {func: unchanged, param: [input]}
+
+- backward_op: label_smooth_grad
+  forward: label_smooth
+  args: (Tensor out_grad, float epsilon = 0)
+  output: Tensor(label_grad)
+  infer_meta: {func: unchanged, param: [out_grad]}
+
+- backward_op: warpctc_grad
+  forward: warpctc
+  args: (Tensor logits, Tensor logits_length, Tensor warpctcgrad, Tensor loss_grad, int blank = 0,
+    bool norm_by_times = false)
+  output: Tensor(logits_grad)
+  optional: logits_length
+  infer_meta: {func: unchanged, param: [logits]}
