@@ -198,9 +198,10 @@ static json_t *json_op(const selection *s, const pir_op_def *def) {
     pir_text signature = {0};
     put_signature(&signature, def);
     json_t *op =
-        json_pack("{s:s s:s s:b s:o s:o}", "name", def->name, "signature",
+        json_pack("{s:s s:s s:b s:o s:o s:b}", "name", def->name, "signature",
                   signature.failed ? NULL : pir_text_string(&signature), "in_place", def->has_in_place_form,
-                  "legacy_names", json_legacy_types(s, def), "kernels", json_kernels(kernels_of(def)));
+                  "legacy_names", json_legacy_types(s, def), "kernels", json_kernels(kernels_of(def)), "runs",
+                  kernels_of(def).count || pir_step_kind_of(def) != PIR_STEP_KERNEL);
     pir_text_release(&signature);
     return op;
 }

@@ -174,3 +174,11 @@ def test_dropout_in_inference(d):
 @cases("rrelu", count=8)
 def test_rrelu_in_inference(d):
     return Op(X=spread(d), lower=d.maybe(d.float(0, 0.3)), upper=d.maybe(d.float(0.4, 1)), is_test=True)
+
+
+@cases("isfinite", count=12)
+def test_all_finite(d):
+    """Paddle 2.6.2 no longer has it. Paddle 1.x gave one bool for the whole tensor."""
+    x = d.array(d.shape(1, empty=False), d.dtype())
+    x.flat[-1] = d.choice(1, 2, np.nan, -np.inf)
+    return Op(X=x).expect(np.array([np.isfinite(x).all()]))

@@ -27,6 +27,21 @@ def test_read(d):
     return Op(X=written(d, elements), I=index)
 
 
+@cases("write_to_array", count=12)
+def test_write(d):
+    elements = ragged(d)
+    array, indices = written(d, elements), range(len(elements))
+    reads = [Op.of("read_from_array", X=array, I=ints([index], "int64")) for index in indices]
+    return Op.of("concat", X=[Op.of("reshape2", X=read, shape=[-1]) for read in reads])
+
+
+@cases("select_output", count=12)
+def test_select_output(d):
+    """Paddle gives only the chosen output a value, and a case compares the first."""
+    chosen = Op.of("select_output", {"Out": d.int(1, 3)}, X=ragged(d)[0], Mask=ints([0], "int32"))
+    return Op.of("assign", X=chosen)
+
+
 @cases("tensor_array_to_tensor")
 def test_join(d):
     """Paddle 2.6.2 leaves OutIndex empty, so a C test covers that."""

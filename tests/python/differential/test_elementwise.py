@@ -148,3 +148,10 @@ def test_partial_sum(d):
 def test_nextafter(d):
     shape = d.shape(1)
     return Op("out", x=d.array(shape, d.dtype()), y=d.array(shape, d.dtype()))
+
+
+@cases("copysign")
+def test_copysign(d):
+    """Paddle 2.6.2 lacks it."""
+    x, y = (d.array(shape, d.dtype()) for shape in d.broadcast_shapes())
+    return Op(X=x, Y=y).expect(np.asarray(np.copysign(x, y)))

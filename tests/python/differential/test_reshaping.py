@@ -162,3 +162,10 @@ def test_sequences_pass_through(d):
         "tile": {"repeat_times": [1, 2]},
     }
     return Op(X=x, **attributes.get(d.op, {}))
+
+
+@cases("memcpy", "memcpy_d2h", "memcpy_h2d", count=8)
+def test_copy_between_devices(d):
+    """Paddle's CPU build has no other device to copy to."""
+    x = d.array(d.shape(), d.dtype(ALL))
+    return Op(X=x, dst_place_type=0).expect(x)
