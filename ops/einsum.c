@@ -117,6 +117,26 @@ static pir_status add_result(pir_einsum *sum, const term *t, pir_error *err) {
     return PIR_OK;
 }
 
+/* A dimension of "..." gets an unused letter in lower case, which alone Paddle reads. There are always
+ * enough. */
+static char letter_for(pir_einsum *sum, char label) {
+    if (is_letter(label)) return label;
+    char letter = 'a';
+    for (int skipped = 0; find_index(sum, letter) || skipped++ < label - '0';) letter++;
+    return letter;
+}
+
+static void write_equation(pir_einsum *sum, const term *terms, size_t operands) {
+    static const char *const leads[PIR_EINSUM_TERMS] = {"", ",", "->"};
+    char *at = sum->equation;
+    for (size_t which = 0; which < PIR_EINSUM_TERMS; which++) {
+        if (which == PIR_EINSUM_Y && operands == 1) continue;
+        at = stpcpy(at, leads[which]);
+        for (int i = 0; i < terms[which].count; i++) *at++ = letter_for(sum, terms[which].labels[i]);
+    }
+    *at = '\0';
+}
+
 static pir_status read_equation(const pir_einsum_args *a, pir_einsum *sum, pir_error *err) {
     term terms[PIR_EINSUM_TERMS] = {0};
     PIR_CHECK(parse_equation(a->equation, a->x.count, terms, err));
@@ -130,6 +150,7 @@ static pir_status read_equation(const pir_einsum_args *a, pir_einsum *sum, pir_e
         PIR_CHECK(add_operand(sum, (int)i, &terms[i], type, err));
     }
     PIR_CHECK(spell_ellipsis(&terms[PIR_EINSUM_OUT], broadcast_rank, err));
+    write_equation(sum, terms, a->x.count);
     return add_result(sum, &terms[PIR_EINSUM_OUT], err);
 }
 

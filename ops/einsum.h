@@ -19,6 +19,8 @@ typedef struct {
     pir_einsum_index indices[2 * PIR_MAX_RANK];
     size_t count;
     pir_type out;
+    char equation[PIR_EINSUM_TERMS *
+                  (PIR_MAX_RANK + 2)]; /* in letters alone, with "->"; "" if a rank is unknown */
 } pir_einsum;
 
 pir_status pir_einsum_geometry(const pir_einsum_args *a, pir_einsum *sum, pir_error *err);

@@ -1,6 +1,7 @@
 /* Special cases of convolution, pooling, norms, interpolation and matmul. */
 #include <math.h>
 
+#include "ops/einsum.h"
 #include "ops/normalization.h"
 #include "translator/special/math.h"
 #include "translator/special/shaping.h"
@@ -186,6 +187,23 @@ static void mul(pir_case *c) {
                   y_split + 1 == y_rank ? out : with_columns_of(c->b, out, (size_t)x_split, y, y_split));
 }
 
+/* Paddle 3's op no longer reads "...", so the equation is spelt out. It also needs the two lists of spare
+ * results, which saved models may have dropped. */
+static void einsum(pir_case *c) {
+    pir_port operands = pir_case_inputs(c, "Operands");
+    PIR_CASE_REQUIRE(c, operands.count == 1 || operands.count == 2, "it takes 1 or 2 Operands, not %zu",
+                     operands.count);
+    pir_tensor *x[] = {&operands.at[0]->tensor, &operands.at[operands.count - 1]->tensor};
+    pir_einsum_args args = {.x = {x, operands.count}, .equation = pir_case_string(c, "equation", "")};
+    pir_einsum sum;
+    if (pir_einsum_geometry(&args, &sum, NULL) == PIR_OK && sum.equation[0]) args.equation = sum.equation;
+    pir_op *op = pir_op_create(c->b, &pir_op_einsum, &args);
+    pir_op_set_operand_list(c->b, op, 0, operands.at, operands.count);
+    pir_op_set_result_count(c->b, op, 1, operands.count);
+    pir_op_set_result_count(c->b, op, 2, operands.count);
+    if (pir_op_insert(c->b, op)) pir_case_bind(c, "Out", pir_result(op, 0));
+}
+
 /* Its ids end in a dimension of 1, which the result does not have. */
 static void lookup_table(pir_case *c) {
     pir_case_bind(c, "Out", pir_emit_squeeze(c->b, pir_case_apply(c, &pir_op_embedding), -2));
@@ -253,6 +271,7 @@ const pir_special_case pir_nn_special_cases[] = {
     {"trilinear_interp_grad", interp_v1, &pir_op_trilinear_interp_grad},
     {"matmul", matmul_v1},
     {"mul", mul},
+    {"einsum", einsum},
     {"lookup_table", lookup_table},
     {"cross_entropy", cross_entropy},
     {"cross_entropy2", cross_entropy2},
