@@ -8,3 +8,6 @@
 - {op: fetch, legacy: false}
 - {op: if, legacy: false}
 - {op: while, legacy: false}
+
+- op: assert
+  inputs: {cond: Cond, data: Data}

@@ -62,3 +62,12 @@
   output:
   arrays: inputs
   variadic: true
+
+# Fails the run unless the condition holds. `data` is shown in the message, up to `summarize` elements of each.
+- op: assert
+  args: (Tensor cond, Tensor[] data, int64_t summarize = -1)
+  output:
+  optional: data
+  infer_meta: {func: assert}
+  kernel: {func: assert, cpu: any}
+  effects: writes

@@ -98,6 +98,11 @@ const sample samples[] = {
      LOOP("%same", "%x", "%step: tensor<1xf32>") OP("ignored", "add_", "%total, %step") NEXT("%step") OUTPUT("total", 0),
      {{"1xi64 [3]; 1xf32 [2]", "1xf32 [8]"}}},
 
+    {"an assertion stays although nothing reads it",
+     INPUT("c", "1xb") INPUT("x", "3xf32") "() = 'pd_op.assert' (%c, %x) {summarize:2}\n" OUTPUT("x", 0),
+     {{"1xb [1]; 3xf32 [1 2 3]", "3xf32 [1 2 3]"},
+      {"1xb [0]; 3xf32 [1 2 3]", .error = "the program's own assertion failed; float32 [3]: 1 2"}}},
+
     {"a stored parameter lasts from run to run",
      INPUT("x", "1xi64") "(%p) = 'builtin.parameter' () {parameter_name:'positive'} : () -> tensor<1xi64>\n"
      OP("old", "multiply", "%p, %x") "() = 'builtin.set_parameter' (%x) {parameter_name:'positive'}\n" OUTPUT("old", 0),
