@@ -58,12 +58,14 @@ static pir_port gather(pir_builder *b, const pir_port *terms, size_t count) {
     return (pir_port){values, values ? count : 0, true};
 }
 
-/* Files older than the change spell as an attribute what is now the op's last operand, such as mean's axis. */
+/* Files older than the change spell as an attribute what is now the op's last operand, such as mean's axis.
+ */
 static const pir_named_attr *former_attr(const pir_op_def *def, const pir_spelt_op *spelt) {
     if (spelt->operand_count + 1 != def->operand_count) return NULL;
     const pir_operand_def *last = &def->operands[spelt->operand_count];
     for (size_t i = 0; last->kind == PIR_PORT_INT_ARRAY && i < spelt->attr_count; i++)
- if (spelt->attrs[i].value.kind == PIR_ATTR_INT_ARRAY && pir_is(spelt->attrs[i].name, last->name)) return &spelt->attrs[i];
+        if (spelt->attrs[i].value.kind == PIR_ATTR_INT_ARRAY && pir_is(spelt->attrs[i].name, last->name))
+            return &spelt->attrs[i];
     return NULL;
 }
 
@@ -182,7 +184,7 @@ void pir_assemble_end(pir_builder *b, const pir_spelt_op *spelt, pir_op *op, pir
             results[i] = (pir_port){&op->results[0].at[i], 1};
         else
             results[i] = i < op->def->result_count ? op->results[i] : (pir_port){0};
-        if (!results[i].is_list && results[i].count && results[i].at[0]->tensor.type.dtype == PIR_UNDEFINED)
+        if (!results[i].is_list && results[i].count && pir_is_null(results[i].at[0]))
             results[i] = (pir_port){0};
     }
 }

@@ -135,12 +135,6 @@ static pir_status infer_content(pir_program *program, const pir_op *op, pir_erro
     return PIR_OK;
 }
 
-static void clear_absent_results(const pir_op *op) {
-    for (size_t port = 0; port < op->def->result_count; port++)
-        for (size_t i = 0; i < op->results[port].count; i++)
-            if (op->results[port].at[i]->absent) op->results[port].at[i]->tensor = (pir_tensor){0};
-}
-
 pir_status pir_infer_op(pir_program *program, pir_op *op, pir_error *err) {
     PIR_CHECK(pir_op_bind(op, err));
     if (op->weight) {
@@ -153,9 +147,7 @@ pir_status pir_infer_op(pir_program *program, pir_op *op, pir_error *err) {
     if (op->def == &pir_op_if) return infer_if(program, op, err);
     if (op->def == &pir_op_while) return infer_while(program, op, err);
     for (size_t i = 0; i < op->def->region_count; i++) PIR_CHECK(infer_block(program, &op->regions[i], err));
-    PIR_CHECK(infer_content(program, op, err));
-    clear_absent_results(op);
-    return PIR_OK;
+    return infer_content(program, op, err);
 }
 
 pir_status pir_infer_program(pir_program *program, pir_error *err) {

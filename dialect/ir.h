@@ -16,8 +16,12 @@ typedef struct {
     pir_op *producer;  /* NULL for a block's argument */
     const char *name;  /* the legacy variable, or NULL; it has no effect on meaning */
     size_t id;         /* below the program's value_count, for tables kept beside the IR */
-    bool absent;       /* an optional result that the program does without: it has the null type */
+    bool absent;       /* an optional result that the program does without; the text gives it the null type */
 } pir_value;
+
+static inline bool pir_is_null(const pir_value *result) {
+    return result->absent || result->tensor.type.dtype == PIR_UNDEFINED;
+}
 
 /* The values at one operand or result of an op's signature. An absent operand has none. */
 typedef struct {

@@ -31,6 +31,8 @@ static json_int_t add_result(writer *w, parts *p, json_t *type) {
     return w->last_result;
 }
 
+/* A result that the program does without keeps its type here, since many of Paddle 3's kernels write it
+ * anyway. */
 static void add_values(writer *w, parts *p, const pir_port *values) {
     for (size_t i = 0; i < values->count; i++)
         w->ids[values->at[i]->id] = add_result(w, p, pir_json_type(&values->at[i]->tensor.type));

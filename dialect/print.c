@@ -75,7 +75,7 @@ static void print_type_of(printer *p, const term *t) {
     if (!t->values.is_list && !t->values.count) pir_print_type(p->text, &(pir_type){0});
     for (size_t i = 0; i < t->values.count; i++) {
         if (i) pir_text_put(p->text, ",");
-        pir_print_type(p->text, &t->values.at[i]->tensor.type);
+        pir_print_type(p->text, t->values.at[i]->absent ? &(pir_type){0} : &t->values.at[i]->tensor.type);
     }
     if (t->values.is_list) pir_text_put(p->text, "]");
 }

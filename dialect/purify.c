@@ -39,8 +39,7 @@ static const pir_value *overwritten(const pir_op *op, size_t port, size_t item) 
     bool writes = op->in_place || def->name[strlen(def->name) - 1] == '_';
     if (def == &pir_op_batch_norm && pir_batch_norm_is_frozen(op->args)) writes = false;
     if (!writes || operand == PIR_NO_PORT || item >= op->operands[operand].count) return NULL;
-    return op->results[port].at[item]->tensor.type.dtype == PIR_UNDEFINED ? NULL
-                                                                          : op->operands[operand].at[item];
+    return pir_is_null(op->results[port].at[item]) ? NULL : op->operands[operand].at[item];
 }
 
 /* Adds the cells from outside `owner` that ops in its regions overwrite. */

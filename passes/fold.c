@@ -34,9 +34,7 @@ static void replace_with_constant(pir_rewriter *r, pir_value *value) {
 static void fold(pir_rewriter *r, pir_op *op) {
     if (!worth_folding(op)) return;
     pir_arena arena = {0};
-    /* Inference blanks the results that the program does without, but the kernel needs their types. */
-    pir_status status = pir_apply_shape_rule(op->def, op->args, NULL);
-    if (status == PIR_OK) status = r->evaluate(op, &arena, NULL);
+    pir_status status = r->evaluate(op, &arena, NULL);
     if (status == PIR_NO_MEMORY) pir_builder_fail(&r->b, status, "out of memory");
     /* Any other failure is left for a run to report, if it gets there. */
     for (const pir_port *port = op->results; port < op->results + op->def->result_count; port++) {
