@@ -43,3 +43,32 @@ size_t pir_cpu_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
 }
+
+void pir_cpu_relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+uint64_t pir_cpu_flush_subnormals(void) {
+    uint64_t mode = 0, flushing = 0;
+#if defined(__x86_64__)
+    mode = __builtin_ia32_stmxcsr();
+    flushing = 1 << 15 | 1 << 6; /* results, and operands */
+#elif defined(__aarch64__)
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    flushing = 1 << 24;
+#endif
+    pir_cpu_restore_mode(mode | flushing);
+    return mode;
+}
+
+void pir_cpu_restore_mode(uint64_t mode) {
+#if defined(__x86_64__)
+    __builtin_ia32_ldmxcsr((unsigned)mode);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+#endif
+}

@@ -3,6 +3,7 @@
 #define PIR_BASE_CPU_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -19,5 +20,11 @@ const char *pir_isa_name(pir_isa isa);
 pir_status pir_cpu_isa(pir_isa *isa, pir_error *err);
 /* The cores that this process may use. */
 size_t pir_cpu_count(void);
+
+/* For a loop that waits for another core. */
+void pir_cpu_relax(void);
+/* Makes this thread take subnormal numbers as zero, and gives the mode to restore afterwards. */
+uint64_t pir_cpu_flush_subnormals(void);
+void pir_cpu_restore_mode(uint64_t mode);
 
 #endif

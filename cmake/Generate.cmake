@@ -1,7 +1,7 @@
 # The generator, and the C that it and protoc-c write into the build folder.
 pirogue_glob(base_sources base/*.c)
 add_library(pirogue_base OBJECT ${base_sources})
-target_link_libraries(pirogue_base PUBLIC pirogue_flags ${PTHREADPOOL} m)
+target_link_libraries(pirogue_base PUBLIC pirogue_flags Threads::Threads m)
 
 pirogue_glob(codegen_sources codegen/*.c)
 add_executable(pirogue-gen ${codegen_sources})

@@ -2,7 +2,7 @@
 pirogue_glob(core_sources
   ops/*.c dialect/*.c translator/*.c translator/*/*.c passes/*.c kernels/*.c kernels/cpu/*.c runtime/*.c)
 add_library(pirogue_core OBJECT ${core_sources} ${generated_sources})
-set(core_libraries PkgConfig::protobuf_c PkgConfig::jansson ${PTHREADPOOL} m)
+set(core_libraries PkgConfig::protobuf_c PkgConfig::jansson Threads::Threads m)
 target_link_libraries(pirogue_core PRIVATE pirogue_flags ${core_libraries})
 add_dependencies(pirogue_core pirogue_generated)
 
