@@ -210,10 +210,10 @@ static json_t *payload_of(pir_attr attr) {
     case PIR_ATTR_BOOL: return json_boolean(attr.integer);
     case PIR_ATTR_I32:
     case PIR_ATTR_I64: return json_integer(attr.integer);
-    /* Paddle 3.0 reads "-INF" as the smallest positive number, so an infinity becomes the finite number
+    /* Paddle 3.0 reads "-INF" as the smallest positive number, so it becomes the finite number
      * nearest it. */
-    case PIR_ATTR_F32: return json_real(fmax(-FLT_MAX, fmin(attr.real, FLT_MAX)));
-    case PIR_ATTR_F64: return json_real(fmax(-DBL_MAX, fmin(attr.real, DBL_MAX)));
+    case PIR_ATTR_F32: return json_real(fmax(-FLT_MAX, attr.real));
+    case PIR_ATTR_F64: return json_real(fmax(-DBL_MAX, attr.real));
     case PIR_ATTR_STRING: return json_string(attr.string);
     case PIR_ATTR_DTYPE:
         return json_string(attr.dtype == PIR_UNDEFINED ? undefined_dtype : pir_dtype_name(attr.dtype));
@@ -233,7 +233,7 @@ json_t *pir_json_attr(pir_attr attr) {
     size_t at = 0;
     while (attr_tags[at].kind != kind) at++;
     if (kind == PIR_ATTR_NONE) return json_pack("{ss}", "#", attr_tags[at].tag);
-    if (pir_attr_is_real(attr) && isnan(attr.real))
-        return json_pack("{ssss}", "#", attr_tags[at].tag, "VD", "NAN");
+    if (pir_attr_is_real(attr) && (isnan(attr.real) || attr.real == INFINITY))
+        return json_pack("{ssss}", "#", attr_tags[at].tag, "VD", isnan(attr.real) ? "NAN" : "INF");
     return tagged(attr_tags[at].tag, payload_of(attr));
 }

@@ -9,7 +9,6 @@
 /* Costs of one element: for a few instructions, and for a call to the maths library. */
 enum { PIR_CHEAP = 1, PIR_DEAR = 16 };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types */
 #define PIR_FORMULA_LOOP_(name, closure_type, result_type, last_operand, formula)           \
     static void name(const void *closure, const void *const *in, void *out, size_t count) { \
         const closure_type a = *(const closure_type *)closure;                              \
@@ -20,7 +19,6 @@ enum { PIR_CHEAP = 1, PIR_DEAR = 16 };
             ((result_type *)out)[i] = (result_type)(formula);                               \
         }                                                                                   \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These define a pir_elementwise_loop. */
 #define PIR_UNARY_LOOP(name, closure_type, result_type, formula) \
@@ -28,8 +26,8 @@ enum { PIR_CHEAP = 1, PIR_DEAR = 16 };
 #define PIR_BINARY_LOOP(name, closure_type, result_type, formula) \
     PIR_FORMULA_LOOP_(name, closure_type, result_type, 1, formula)
 
-#define PIR_FORMULA_KERNEL_(op, cost, ...)                                                      \
-    pir_status PIR_KERNEL(op)(pir_context * ctx, const pir_##op##_args *a, pir_error *err) {    \
+#define PIR_FORMULA_KERNEL_(op, cost, ...)                                                        \
+    pir_status PIR_KERNEL(op)(pir_context * ctx, const pir_##op##_args *a, pir_error *err) {      \
         return pir_broadcast(ctx, &(pir_elementwise){op##_loop, a, cost, {__VA_ARGS__}, a->out}); \
     }
 

@@ -76,8 +76,11 @@ static const pir_op_case by_hand[] = {
     {"the rest", &pir_op_cumsum, "exclusive:true,reverse:true", "3xi64 [1 2 3]; i32 [0]", "3xi64 [5 3 0]"},
     {"bad axis", &pir_op_cumsum, NULL, "3xi64 [1 2 3]; i32 [1]", .error = "outside"},
     {"those before", &pir_op_cumprod, "dim:1,exclusive:true", "1x3xf64 [2 3 4]", "1x3xf64 [1 2 6]"},
-    {"the last of equals", &pir_op_cummax, NULL, "5xf32 [1 3 3 nan 9]", "5xf32 [1 3 3 nan nan]; 5xi64 [0 1 2 3 3]"},
-    {"columns", &pir_op_cummin, "axis:0,dtype:int32", "2x2xi64 [1 4 2 3]", "2x2xi64 [1 4 1 3]; 2x2xi32 [0 0 0 1]"},
+    {"the last of equals", &pir_op_cummax, NULL, "5xf32 [1 3 3 nan 9]",
+     "5xf32 [1 3 3 nan nan]; 5xi64 [0 1 2 3 3]"},
+    {"columns", &pir_op_cummin, "axis:0,dtype:int32", "2x2xi64 [1 4 2 3]",
+     "2x2xi64 [1 4 1 3]; 2x2xi32 [0 0 0 1]"},
+    {"the lowest order", &pir_op_p_norm, "porder:-3.4028234663852886e38", "2xf32 [3 -2]", "f32 [2]"},
 };
 
 void add_tests(TCase *tests) {

@@ -20,10 +20,11 @@ static pir_total root(pir_total total, size_t terms, double order) {
 static const pir_reducer squares = {{0}, squares_along, squares_across};
 static const pir_reducer exponentials = {{-INFINITY}, exponentials_along, exponentials_across};
 
+/* Paddle 3.0 reads an infinite order from a file as the largest float. */
 static pir_reducer norm_of(double order) {
     if (order == 2) return (pir_reducer){{0}, squares_along, squares_across, root, order};
-    if (order == INFINITY) return (pir_reducer){{0}, largest_along, largest_across};
-    if (order == -INFINITY) return (pir_reducer){{INFINITY}, smallest_along, smallest_across};
+    if (order >= FLT_MAX) return (pir_reducer){{0}, largest_along, largest_across};
+    if (order <= -FLT_MAX) return (pir_reducer){{INFINITY}, smallest_along, smallest_across};
     return (pir_reducer){{0}, powers_along, powers_across, order == 0 ? NULL : root, order};
 }
 
