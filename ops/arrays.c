@@ -97,9 +97,3 @@ pir_status pir_select_output_shape(const pir_select_output_args *a, pir_error *e
     for (size_t i = 0; i < a->out.count; i++) a->out.at[i]->type = a->x->type;
     return check_choice(a->cond, a->out.count, err);
 }
-
-pir_status pir_assert_shape(const pir_assert_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->cond->type.dtype == PIR_BOOL, "cond must be bool, not %s",
-                PIR_DESCRIBE(&a->cond->type));
-    return pir_check_count(a->cond, "cond", 1, err);
-}

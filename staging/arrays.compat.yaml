@@ -24,4 +24,3 @@
 
 - {op: select_input, inputs: {cond: Mask, inputs: X}, outputs: {out: Out}}
 - {op: select_output, inputs: {cond: Mask, x: X}, outputs: {out: Out}}
-- {op: assert, inputs: {cond: Cond, data: Data}}

@@ -73,11 +73,3 @@
   variadic: true
   infer_meta: {func: select_output}
   kernel: {func: select_output, cpu: any}
-
-- op: assert
-  args: (Tensor cond, Tensor[] data, int64_t summarize = -1)
-  output:
-  optional: data
-  infer_meta: {func: assert}
-  kernel: {func: assert, cpu: any}
-  effects: writes

@@ -101,7 +101,3 @@ pir_status pir_select_output_any_portable(pir_context *ctx, const pir_select_out
 }
 
 /* Paddle also prints `data`, but the library never prints. */
-pir_status pir_assert_any_portable(pir_context *ctx, const pir_assert_args *a, pir_error *err) {
-    PIR_REQUIRE(err, *(const uint8_t *)a->cond->data, "the model asserts a condition that this input breaks");
-    return PIR_OK;
-}
