@@ -1,5 +1,7 @@
+#include "base/map.h"
 #include "dialect/json.h"
 #include "dialect/json_values.h"
+#include "dialect/outputs.h"
 #include "dialect/tally.h"
 #include "generated/ops.h"
 #include "ops/rules.h"
@@ -9,6 +11,9 @@ typedef struct {
     json_int_t *ids; /* by value id */
     json_int_t last_result, last_argument;
     size_t regions;
+    pir_arena arena;
+    pir_ops fetches; /* Paddle 3 misses one that comes out of order */
+    pir_map names;   /* of the inputs, the parameters and the outputs so far */
 } writer;
 
 /* The parts of one op of the file. */
@@ -108,6 +113,29 @@ static json_t *add_operands(writer *w, json_t *ops, const pir_op *op, parts *p) 
     return ops;
 }
 
+static bool claim_name(writer *w, const char *name) {
+    return name && pir_map_put(&w->names, &w->arena, name, w);
+}
+
+static bool claim_source_names(writer *w, const pir_program *program) {
+    for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
+        int index = pir_def_attr(op->def, op->def == &pir_op_parameter ? "parameter_name" : "name");
+        bool is_source = op->def == &pir_op_parameter || op->def == &pir_op_feed || op->def == &pir_op_data;
+        if (is_source && !claim_name(w, pir_op_attr(op, (size_t)index).string)) return false;
+    }
+    return true;
+}
+
+/* Paddle 3 refuses an output that has the name of anything else. */
+static json_t *fetch_attrs(writer *w, json_t *attrs, const pir_fetch_args *fetch) {
+    const char *name = fetch->name;
+    while (name && pir_map_get(&w->names, name))
+        name = pir_arena_format(&w->arena, "%s.%" JSON_INTEGER_FORMAT, name, w->last_result);
+    attrs =
+        append_attr(attrs, "name", (pir_attr){PIR_ATTR_STRING, .string = claim_name(w, name) ? name : NULL});
+    return append_attr(attrs, "col", (pir_attr){PIR_ATTR_I32, .integer = fetch->col});
+}
+
 static json_t *attrs_of(json_t *attrs, const pir_op *op) {
     for (size_t i = 0; i < op->def->attr_count; i++)
         attrs = append_attr(attrs, op->def->attrs[i].name, pir_op_attr(op, i));
@@ -127,7 +155,7 @@ static json_t *append_op(writer *w, json_t *ops, const pir_op *op) {
     if (def == &pir_op_parameter) return pir_json_append(ops, parameter(w, op));
     if (def == &pir_op_feed) return pir_json_append(ops, feed_as_data(w, op));
     parts p = new_parts();
-    p.attrs = attrs_of(p.attrs, op);
+    p.attrs = def == &pir_op_fetch ? fetch_attrs(w, p.attrs, op->args) : attrs_of(p.attrs, op);
     ops = add_operands(w, ops, op, &p);
     json_int_t first_result = w->last_result + 1;
     for (const pir_port *port = op->results; port < op->results + def->result_count; port++) {
@@ -163,7 +191,9 @@ static json_t *region(writer *w, const pir_block *block) {
         arguments = pir_json_append(arguments, json_pack("{sIso}", "#", w->last_argument, "TT",
                                                          pir_json_type(&argument->tensor.type)));
     }
-    for (const pir_op *op = block->first; op; op = op->next) ops = append_op(w, ops, op);
+    for (const pir_op *op = block->first; op; op = op->next)
+        if (op->def != &pir_op_fetch) ops = append_op(w, ops, op);
+    for (size_t i = 0; !block->owner && i < w->fetches.count; i++) ops = append_op(w, ops, w->fetches.at[i]);
     return json_pack("{sos[{sososo}]}", "#", json_sprintf("region_%zu", number), "blocks", "#",
                      json_sprintf("block_%zu", number), "args", arguments, "ops", ops);
 }
@@ -180,10 +210,13 @@ static int append_bytes(const char *bytes, size_t size, void *text) {
 pir_status pir_json_write(const pir_program *program, pir_text *text, pir_error *err) {
     PIR_CHECK(pir_refuse_ops(program, name_if_unwritable, "Paddle 3 has no form for these ops", err));
     writer w = {.ids = pir_alloc(program->value_count, sizeof *w.ids)};
-    if (!w.ids) return pir_out_of_memory(err);
+    json_t *body = w.ids && pir_list_outputs(program, &w.arena, &w.fetches) && claim_source_names(&w, program)
+                       ? region(&w, &program->body)
+                       : NULL;
     json_t *file = json_pack("{s{sssbsi}s{s[o]}}", "base_code", "magic", "pir", "trainable", 1, "version", 1,
-                             "program", "regions", region(&w, &program->body));
+                             "program", "regions", body);
     pir_free(w.ids);
+    pir_arena_free(&w.arena);
     PIR_REQUIRE(err, file,
                 "it cannot be written as JSON: a name is not UTF-8, a dtype is one that Paddle 3 lacks, or "
                 "memory ran out");

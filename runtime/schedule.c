@@ -1,8 +1,7 @@
 #include "runtime/schedule.h"
 
-#include <stdlib.h>
-
 #include "base/map.h"
+#include "dialect/outputs.h"
 #include "generated/ops.h"
 #include "kernels/launch.h"
 
@@ -63,7 +62,7 @@ static pir_status list_slots(scheduler *s, const pir_port *ports, size_t port_co
 static void define(scheduler *s, const pir_port *port, size_t step, bool optional) {
     for (size_t i = 0; i < port->count; i++) {
         size_t slot = s->slot_of[port->at[i]->id] = s->schedule->slot_count++;
-        s->schedule->slots[slot] = (pir_slot_info){port->at[i], step, optional};
+        s->schedule->slots[slot] = (pir_slot_info){port->at[i], &s->schedule->steps[step], step, optional};
         s->defined_in[slot] = s->loop_depth;
     }
 }
@@ -104,10 +103,6 @@ static pir_status add_particulars(scheduler *s, pir_step *step, size_t index) {
     const pir_op *op = step->op;
     switch (step->kind) {
     case PIR_STEP_INPUT: schedule->inputs[step->index = schedule->input_count++] = step; return PIR_OK;
-    case PIR_STEP_OUTPUT:
-        schedule->outputs[schedule->output_count++] = step;
-        schedule->slots[step->results.at[0]].last_use = PIR_FOREVER;
-        return PIR_OK;
     case PIR_STEP_LOAD: return find_state(s, step, ((const pir_parameter_args *)op->args)->parameter_name);
     case PIR_STEP_STORE:
         return find_state(s, step, ((const pir_set_parameter_args *)op->args)->parameter_name);
@@ -136,12 +131,15 @@ static pir_status add_block(scheduler *s, const pir_block *block) {
     return PIR_OK;
 }
 
-static int compare_columns(const void *left, const void *right) {
-    const pir_step *a = *(const pir_step *const *)left, *b = *(const pir_step *const *)right;
-    int64_t difference =
-        ((const pir_fetch_args *)a->op->args)->col - ((const pir_fetch_args *)b->op->args)->col;
-    if (!difference) difference = a - b;
-    return (difference > 0) - (difference < 0);
+static pir_status list_outputs(scheduler *s, const pir_program *program) {
+    pir_ops fetches;
+    if (!pir_list_outputs(program, s->arena, &fetches)) return pir_out_of_memory(s->err);
+    for (size_t i = 0; i < fetches.count; i++) {
+        pir_slot_info *output = &s->schedule->slots[s->slot_of[pir_result(fetches.at[i], 0)->id]];
+        s->schedule->outputs[s->schedule->output_count++] = output->producer;
+        output->last_use = PIR_FOREVER;
+    }
+    return PIR_OK;
 }
 
 pir_status pir_schedule_build(pir_program *program, pir_schedule *schedule, pir_error *err) {
@@ -167,6 +165,5 @@ pir_status pir_schedule_build(pir_program *program, pir_schedule *schedule, pir_
         !schedule->states || !s.slot_of || !s.defined_in)
         return pir_out_of_memory(err);
     PIR_CHECK(add_block(&s, &program->body));
-    qsort(schedule->outputs, schedule->output_count, sizeof(pir_step *), compare_columns);
-    return PIR_OK;
+    return list_outputs(&s, program);
 }

@@ -39,6 +39,7 @@ typedef struct {
 
 typedef struct {
     const pir_value *value;
+    const pir_step *producer; /* for a result of a region, its last yield */
     size_t last_use; /* a step, or PIR_FOREVER. What a loop reads from outside is in use until its yield is
                         over */
     bool unwanted;   /* an optional result that nothing reads */

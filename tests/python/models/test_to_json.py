@@ -2,13 +2,12 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from harness import corpus, models, peers, pirogue, probes, weightless
 from harness.paths import CORPUS
-from harness.tensor import Model
-
-pytestmark = pytest.mark.usefixtures("shared")
+from harness.tensor import Model, Tensor
 
 RUNNABLE = sorted(path.name for path in (CORPUS / "runnable").glob("*"))
 SLOW = {"efficientgcn"} | weightless.HEAVY
@@ -29,6 +28,7 @@ def to_json(model, path):
     return Model(path, weights if weights.exists() else None)
 
 
+@pytest.mark.usefixtures("shared")
 @pytest.mark.parametrize(
     "name",
     [
@@ -45,3 +45,16 @@ def test_paddle_3_runs_it(name, tmp_path):
     converted = to_json(given, tmp_path / "converted.json")
     models.assert_agree(peers.run("paddle3", converted, given_feeds), theirs, probed.detections)
     models.assert_agree(pirogue.run(converted, given_feeds), theirs, probed.detections)
+
+
+def test_outputs_may_share_a_name_with_an_input_or_each_other(tmp_path):
+    (tmp_path / "m.pir").write_text("""
+        (%x) = "pd_op.feed" () {name:"x",col:0} : () -> tensor<2xf32>
+        (%y) = "pd_op.relu" (%x) {}
+        (%z) = "pd_op.abs" (%x) {}
+        (%1) = "pd_op.fetch" (%z) {name:"x",col:1}
+        (%0) = "pd_op.fetch" (%y) {name:"x",col:0}
+    """)
+    converted = to_json(Model(tmp_path / "m.pir"), tmp_path / "m.json")
+    outputs = peers.run("paddle3", converted, {"x": Tensor(np.array([-1, 2], "f4"))})
+    assert [output.array.tolist() for output in outputs] == [[0, 2], [1, 2]]
