@@ -119,8 +119,7 @@ pir_status pir_box_clip_shape(const pir_box_clip_args *a, pir_error *err) {
     PIR_REQUIRE(err, pir_dims_agree(pir_dim(a->input, -1), 4), "input is %s, but a box has 4 coordinates",
                 PIR_DESCRIBE(&a->input->type));
     a->output->type = a->input->type;
-    return pir_check_matrix(a->im_info, "im_info", a->input->type.dtype, pir_sequence_count(a->input), 3,
-                            err);
+    return pir_check_matrix(a->im_info, "im_info", a->input->type.dtype, PIR_UNKNOWN, 3, err);
 }
 
 pir_status pir_iou_similarity_shape(const pir_iou_similarity_args *a, pir_error *err) {
@@ -140,9 +139,6 @@ static pir_status pooled_regions(const pir_tensor *x, const pir_tensor *boxes, c
                 PIR_DESCRIBE(&x->type));
     PIR_CHECK(pir_check_matrix(boxes, "boxes", x->type.dtype, PIR_UNKNOWN, 4, err));
     PIR_CHECK(pir_check_lengths(boxes_num, "boxes_num", pir_dim(x, 0), err));
-    PIR_REQUIRE(err, boxes_num || pir_dims_agree(pir_sequence_count(boxes), pir_dim(x, 0)),
-                "the LoD of boxes has %" PRId64 " images, but x has %" PRId64, pir_sequence_count(boxes),
-                pir_dim(x, 0));
     *type = PIR_TYPE(x->type.dtype, pir_dim(boxes, 0), pir_dim(x, 1), height, width);
     return PIR_OK;
 }

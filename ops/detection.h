@@ -17,6 +17,11 @@ typedef struct {
 
 pir_aspect_ratios pir_aspect_ratios_of(const pir_prior_box_args *a);
 
+/* By the counts of boxes, or if those are absent by the boxes' LoD. */
+static inline int64_t pir_image_count(const pir_tensor *boxes, const pir_tensor *counts) {
+    return counts ? pir_type_count(&counts->type) : pir_sequence_count(boxes);
+}
+
 /* The same arguments, in the newer op's form. */
 pir_generate_proposals_args pir_newer_proposals(const pir_generate_proposals_v1_args *a);
 

@@ -13,10 +13,6 @@ static pir_status check_scored_boxes(const pir_tensor *bboxes, const pir_tensor 
     return pir_check_type(bboxes, "bboxes", &expected, err);
 }
 
-static int64_t image_count(const pir_tensor *boxes, const pir_tensor *counts) {
-    return counts ? pir_type_count(&counts->type) : pir_sequence_count(boxes);
-}
-
 /* A detection is its class, its score and its box. */
 static void set_detection_types(const pir_tensor *bboxes, int64_t images, pir_tensor *out, pir_tensor *index,
                                 pir_tensor *counts) {
@@ -30,7 +26,7 @@ pir_status pir_multiclass_nms3_shape(const pir_multiclass_nms3_args *a, pir_erro
     PIR_CHECK(pir_check_indices(a->rois_num, "rois_num", err));
     int64_t images = PIR_UNKNOWN;
     if (a->scores->type.rank == 3) images = pir_dim(a->scores, 0);
-    if (a->scores->type.rank == 2) images = image_count(a->bboxes, a->rois_num);
+    if (a->scores->type.rank == 2) images = pir_image_count(a->bboxes, a->rois_num);
     set_detection_types(a->bboxes, images, a->out, a->index, a->nms_rois_num);
     return PIR_OK;
 }
@@ -131,9 +127,9 @@ pir_status pir_collect_fpn_proposals_shape(const pir_collect_fpn_proposals_args 
         PIR_CHECK(pir_check_elements(a->multi_level_scores.at[i], "a level's scores", dtype,
                                      pir_dim(rois.at[i], 0), err));
         PIR_CHECK(pir_check_indices(count, "a level's counts", err));
-        PIR_REQUIRE(err, pir_dims_agree(images, image_count(rois.at[i], count)),
+        PIR_REQUIRE(err, pir_dims_agree(images, pir_image_count(rois.at[i], count)),
                     "the levels differ in their number of images");
-        images = pir_dim_known(images, image_count(rois.at[i], count));
+        images = pir_dim_known(images, pir_image_count(rois.at[i], count));
         total = pir_dim_add(total, pir_dim(rois.at[i], 0));
     }
     a->fpn_rois->type = PIR_TYPE(dtype, total < a->post_nms_topn ? total : a->post_nms_topn, 4);
@@ -154,7 +150,7 @@ pir_status pir_distribute_fpn_proposals_shape(const pir_distribute_fpn_proposals
     for (size_t i = 0; i < a->multi_fpn_rois.count; i++)
         a->multi_fpn_rois.at[i]->type = PIR_TYPE(dtype, PIR_UNKNOWN, 4);
     for (size_t i = 0; i < a->multi_level_rois_num.count; i++)
-        a->multi_level_rois_num.at[i]->type = PIR_TYPE(PIR_I32, image_count(a->fpn_rois, a->rois_num));
+        a->multi_level_rois_num.at[i]->type = PIR_TYPE(PIR_I32, pir_image_count(a->fpn_rois, a->rois_num));
     a->restore_index->type = PIR_TYPE(PIR_I32, pir_dim(a->fpn_rois, 0), 1);
     return PIR_OK;
 }

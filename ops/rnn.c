@@ -125,8 +125,8 @@ static pir_status check_lstm(lstm_parts parts, const pir_tensor *input, int64_t 
     for (size_t i = 0; i < PIR_COUNT(parts.activations); i++)
         PIR_CHECK(check_gate_function(parts.activations[i], err));
     PIR_REQUIRE(err, !parts.h0 == !parts.c0, "h0 and c0 must be given together");
-    PIR_CHECK(pir_check_matrix(parts.h0, "h0", dtype, pir_sequence_count(input), state_size, err));
-    PIR_CHECK(pir_check_matrix(parts.c0, "c0", dtype, pir_sequence_count(input), cell_size, err));
+    PIR_CHECK(pir_check_matrix(parts.h0, "h0", dtype, PIR_UNKNOWN, state_size, err));
+    if (parts.h0) PIR_CHECK(pir_check_matrix(parts.c0, "c0", dtype, pir_dim(parts.h0, 0), cell_size, err));
     return pir_check_elements(parts.bias, "bias", dtype, pir_dim_mul(cell_size, parts.use_peepholes ? 7 : 4),
                               err);
 }
@@ -160,7 +160,7 @@ pir_status pir_gru_shape(const pir_gru_args *a, pir_error *err) {
     PIR_CHECK(projected_state(a->input, a->weight, 3, &state, err));
     int64_t size = state.dims[1];
     PIR_CHECK(pir_check_elements(a->bias, "bias", state.dtype, pir_dim_mul(size, 3), err));
-    PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, pir_sequence_count(a->input), size, err));
+    PIR_CHECK(pir_check_matrix(a->h0, "h0", state.dtype, PIR_UNKNOWN, size, err));
     a->hidden->type = a->batch_hidden->type = a->batch_reset_hidden_prev->type = state;
     a->batch_gate->type = a->input->type;
     return PIR_OK;

@@ -53,6 +53,12 @@ pir_status pir_sequences_of(const pir_tensor *tensor, const char *name, pir_offs
     return PIR_OK;
 }
 
+pir_status pir_check_sequence_count(pir_offsets sequences, const char *other, int64_t items, pir_error *err) {
+    PIR_REQUIRE(err, (int64_t)sequences.sequences == items,
+                "the LoD has %zu sequences, but %s is for %" PRId64, sequences.sequences, other, items);
+    return PIR_OK;
+}
+
 pir_status pir_length_at(const pir_tensor *lengths, size_t index, int64_t longest, size_t *length,
                          pir_error *err) {
     int64_t value = pir_int_at(lengths, index);

@@ -25,6 +25,9 @@ pir_status pir_check_tokens(const pir_tensor *tensor, const char *name, pir_erro
 /* For kernels: the innermost sequences. It fails, with advice, unless there is a LoD that fits the rows. */
 pir_status pir_sequences_of(const pir_tensor *tensor, const char *name, pir_offsets *sequences,
                             pir_error *err);
+/* For kernels: that `other`, which has an item for each sequence, has the right number. Rules cannot see to
+ * this, since a LoD that an earlier kernel makes may come after the last run of the rule. */
+pir_status pir_check_sequence_count(pir_offsets sequences, const char *other, int64_t items, pir_error *err);
 /* For kernels: an element of a tensor of lengths, which must lie in [0, longest]. */
 pir_status pir_length_at(const pir_tensor *lengths, size_t index, int64_t longest, size_t *length,
                          pir_error *err);

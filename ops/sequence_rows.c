@@ -40,9 +40,6 @@ pir_status pir_sequence_expand_shape(const pir_sequence_expand_args *a, pir_erro
 pir_status pir_sequence_expand_as_shape(const pir_sequence_expand_as_args *a, pir_error *err) {
     PIR_CHECK(check_rows(a->x, "x", err));
     PIR_CHECK(check_rows(a->y, "y", err));
-    PIR_REQUIRE(err, pir_dims_agree(pir_dim(a->x, 0), pir_sequence_count(a->y)),
-                "x has %" PRId64 " rows, but y has %" PRId64 " sequences", pir_dim(a->x, 0),
-                pir_sequence_count(a->y));
     a->out->type = pir_type_with_rows(a->x, pir_dim(a->y, 0));
     return PIR_OK;
 }
@@ -54,8 +51,6 @@ pir_status pir_sequence_concat_shape(const pir_sequence_concat_args *a, pir_erro
     for (size_t i = 0; i < a->x.count; i++) {
         PIR_CHECK(check_rows(a->x.at[i], "x", err));
         PIR_CHECK(pir_check_type(a->x.at[i], "x", &row, err));
-        PIR_REQUIRE(err, pir_dims_agree(pir_sequence_count(a->x.at[i]), pir_sequence_count(a->x.at[0])),
-                    "the operands differ in their number of sequences");
         rows = pir_dim_add(rows, pir_dim(a->x.at[i], 0));
     }
     a->out->type = pir_type_with_rows(a->x.at[0], rows);
@@ -93,8 +88,8 @@ pir_status pir_sequence_reshape_shape(const pir_sequence_reshape_args *a, pir_er
 }
 
 pir_status pir_sequence_slice_shape(const pir_sequence_slice_args *a, pir_error *err) {
-    PIR_CHECK(pir_check_lengths(a->offset, "offset", pir_sequence_count(a->x), err));
-    PIR_CHECK(pir_check_lengths(a->length, "length", pir_sequence_count(a->x), err));
+    PIR_CHECK(pir_check_indices(a->offset, "offset", err));
+    PIR_CHECK(pir_check_lengths(a->length, "length", pir_type_count(&a->offset->type), err));
     a->out->type = pir_type_with_rows(a->x, PIR_UNKNOWN);
     return check_rows(a->x, "x", err);
 }

@@ -99,6 +99,7 @@ pir_status pir_sequence_expand_as_any_portable(pir_context *ctx, const pir_seque
                                                pir_error *err) {
     pir_offsets sequences;
     PIR_CHECK(pir_sequences_of(a->y, "y", &sequences, err));
+    PIR_CHECK(pir_check_sequence_count(sequences, "x", pir_dim(a->x, 0), err));
     for (size_t i = 0; i < sequences.sequences; i++)
         repeat(row_at(a->out, pir_sequence_start(sequences, i)), row_at(a->x, i), row_bytes(a->x),
                pir_sequence_length(sequences, i));
@@ -108,8 +109,11 @@ pir_status pir_sequence_expand_as_any_portable(pir_context *ctx, const pir_seque
 pir_status pir_sequence_concat_any_portable(pir_context *ctx, const pir_sequence_concat_args *a,
                                             pir_error *err) {
     PIR_SCRATCH(ctx, pir_offsets, parts, a->x.count, err);
-    for (size_t part = 0; part < a->x.count; part++)
+    for (size_t part = 0; part < a->x.count; part++) {
         PIR_CHECK(pir_sequences_of(a->x.at[part], "x", &parts[part], err));
+        PIR_CHECK(
+            pir_check_sequence_count(parts[part], "the first operand", (int64_t)parts[0].sequences, err));
+    }
     int64_t *offsets;
     PIR_CHECK(pir_result_sequences(ctx, a->out, parts[0].sequences, &offsets, err));
     for (size_t i = 0, row = 0; i < parts[0].sequences; i++) {
@@ -195,6 +199,7 @@ pir_status pir_sequence_slice_any_portable(pir_context *ctx, const pir_sequence_
     pir_offsets sequences;
     int64_t *offsets;
     PIR_CHECK(pir_sequences_of(a->x, "x", &sequences, err));
+    PIR_CHECK(pir_check_sequence_count(sequences, "offset", (int64_t)pir_count(a->offset), err));
     PIR_CHECK(pir_result_sequences(ctx, a->out, sequences.sequences, &offsets, err));
     for (size_t i = 0, length; i < sequences.sequences; i++) {
         int64_t skipped = pir_int_at(a->offset, i), rows = (int64_t)pir_sequence_length(sequences, i);

@@ -59,7 +59,7 @@ static const pir_op_case cases[] = {
     {"roi_align: a vast box", &pir_op_roi_align, .in = "1x1x1x1xf32 [8]; 1x4xf32 [0 0 1e30 1]; 1xi32 [1]",
      .error = "box 0: a bin needs more than"},
     {"roi_align: boxes of other images", &pir_op_roi_align,
-     .in = "1x1x1x1xf32 [8]; 1x4xf32 [0 0 1 1] lod[0 0 1]", .error = "has 2 images, but x has 1"},
+     .in = "1x1x1x1xf32 [8]; 1x4xf32 [0 0 1 1] lod[0 0 1]", .error = "has 2 sequences, but x is for 1"},
     {"roi_pool: an empty bin", &pir_op_roi_pool, .attrs = "pooled_width:2,spatial_scale:0.5",
      .in = "1x1x2x2xf32 [1 2 4 3]; 1x4xf32 [0 0 6 2]; 1xi32 [1]",
      .want = "1x1x1x2xf32 [4 0]; 1x1x1x2xi64 [2 -1]"},
@@ -71,6 +71,9 @@ static const pir_op_case cases[] = {
      .attrs = "box_clip:0.0",
      .in = "1x4xf32 [0 0 1 1]; 4xf32 [1 1 1 1]; 1x8xf32 [0 0 9 9 1 0 0 0]; 1x2xf32 [.9 .1]",
      .want = "1x8xf32 [0 0 1 1 2 0 3 1]; 1x4xf32 [2 0 3 1]"},
+    {"box_clip: too few images", &pir_op_box_clip,
+     .in = "1x4xf32 [0 0 1 1] lod[0 0 0 1]; 2x3xf32 [9 9 1 9 9 1]",
+     .error = "3 sequences, but im_info is for 2"},
 };
 
 void add_tests(TCase *tests) {

@@ -78,6 +78,9 @@ static const pir_op_case cases[] = {
      .in = "2x4xf32 [2 3 0 1 -8 1 0 1] lod[0 2]; -; -; 2x4xf32 [1 0 0 0 0 0 0 0]; 1x2xf32 [2 -1]; 1x4xf32 [0 "
            "0 0 0]",
      .want = "2x2xf32 [9 -5 2 -1] lod[0 2]; 2x1xf32 [5 1] lod[0 2]"},
+    {"gru: states for fewer sequences", &pir_op_gru,
+     .in = "1x3xf32 [1 2 3] lod[0 0 1]; 1x1xf32 [0]; 1x3xf32 [0 0 0]",
+     .error = "2 sequences, but h0 is for 1"},
 };
 
 void add_tests(TCase *tests) {

@@ -74,7 +74,8 @@ static const pir_op_case cases[] = {
     {"sequence_concat: sequence by sequence", &pir_op_sequence_concat,
      .in = "2x1xi32 [1 2] lod[0 1 2], 2x1xi32 [8 9] lod[0 2 2]", .want = "4x1xi32 [1 8 9 2] lod[0 3 4]"},
     {"sequence_concat: unequal counts", &pir_op_sequence_concat,
-     .in = "1xi32 [1] lod[0 1], 1xi32 [8] lod[0 0 1]", .error = "number of sequences"},
+     .in = "1xi32 [1] lod[0 1], 1xi32 [8] lod[0 0 1]",
+     .error = "2 sequences, but the first operand is for 1"},
     {"sequence_pad: to the longest, with a row", &pir_op_sequence_pad,
      .in = "3x2xi32 [1 2 3 4 5 6] lod[0 1 3]; 2xi32 [8 9]",
      .want = "2x2x2xi32 [1 2 8 9 3 4 5 6]; 2xi64 [1 2]"},
@@ -101,6 +102,10 @@ static const pir_op_case cases[] = {
      .in = "3x1xi32 [1 2 3] lod[0 2 3]", .want = "3x2xi32 [1 2 2 9 3 9] lod[0 2 3]"},
     {"sequence_expand_as: wide rows", &pir_op_sequence_expand_as,
      .in = "1x5xf64 [1 2 3 4 5]; 2xf32 [0 0] lod[0 2]", .want = "2x5xf64 [1 2 3 4 5 1 2 3 4 5] lod[0 2]"},
+    {"sequence_expand_as: too few rows", &pir_op_sequence_expand_as,
+     .in = "1x1xf32 [1]; 2xf32 [0 0] lod[0 1 2]", .error = "2 sequences, but x is for 1"},
+    {"sequence_slice: too few offsets", &pir_op_sequence_slice,
+     .in = "2x1xf32 [1 2] lod[0 1 2]; 1x1xi64 [0]; 1x1xi64 [1]", .error = "2 sequences, but offset is for 1"},
 };
 
 void add_tests(TCase *tests) {

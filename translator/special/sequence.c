@@ -132,7 +132,7 @@ static void multiclass_nms(pir_case *c) {
     pir_block *outer = b->block;
     b->block = &choice->regions[0];
     pir_full_args mark = {
-        .shape = PIR_INTS(1, 1), .value = -1, .dtype = found.out->tensor.type.dtype, .place = PIR_CPU_PLACE};
+        .shape = PIR_INTS(1, 1), .value = -1, .dtype = pir_dtype_of(found.out), .place = PIR_CPU_PLACE};
     pir_value *marked = pir_emit(b, &pir_op_full, &mark, NULL, 0);
     PIR_EMIT(b, yield, NULL, with_lod(b, marked, constant_offsets(b, PIR_INTS(0, 1))));
     b->block = &choice->regions[1];

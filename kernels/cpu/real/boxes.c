@@ -67,6 +67,7 @@ pir_status PIR_KERNEL(box_decoder_and_assign)(pir_context *ctx, const pir_box_de
 pir_status PIR_KERNEL(box_clip)(pir_context *ctx, const pir_box_clip_args *a, pir_error *err) {
     pir_offsets images = {(const int64_t[]){0, pir_dim(a->input, 0)}, 1};
     if (pir_dim(a->im_info, 0) != 1) PIR_CHECK(pir_sequences_of(a->input, "input", &images, err));
+    PIR_CHECK(pir_check_sequence_count(images, "im_info", pir_dim(a->im_info, 0), err));
     size_t in_row = pir_row_width(a->input) / 4;
     for (size_t image = 0; image < images.sequences; image++) {
         const pir_element *info = (const pir_element *)a->im_info->data + 3 * image;

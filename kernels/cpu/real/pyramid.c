@@ -58,6 +58,8 @@ static pir_status list_level(pir_context *ctx, const pir_collect_fpn_proposals_a
     const pir_tensor *counts = a->multi_level_rois_num.count ? a->multi_level_rois_num.at[level] : NULL;
     const pir_element *scores = a->multi_level_scores.at[level]->data;
     PIR_CHECK(pir_boxes_by_image(ctx, rois, "a level", counts, images, err));
+    PIR_CHECK(pir_check_sequence_count(*images, "the first level",
+                                       pir_image_count(a->multi_level_rois.at[0], counts), err));
     for (size_t image = 0; image < images->sequences; image++)
         for (size_t i = pir_sequence_start(*images, image); i < pir_sequence_start(*images, image + 1); i++) {
             size_t id = --*left;

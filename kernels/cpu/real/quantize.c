@@ -138,7 +138,7 @@ pir_status PIR_KERNEL(moving_average_abs_max_scale)(pir_context *ctx,
 /* Like Paddle, this and its inverse ignore zero_point and qmin. */
 pir_status PIR_KERNEL(quantize_linear)(pir_context *ctx, const pir_quantize_linear_args *a, pir_error *err) {
     PIR_SCRATCH(ctx, pir_element, scales, pir_count(a->scale), err);
-    hold_average(AVERAGE_OF(a));
+    if (a->is_test || a->quant_axis >= 0) hold_average(AVERAGE_OF(a));
     if (a->is_test)
         memcpy(scales, a->scale->data, pir_bytes(a->scale));
     else if (a->quant_axis < 0)

@@ -123,6 +123,7 @@ static pir_status run_lstm(pir_context *ctx, const pir_lstm_args *a, const pir_l
                     .squash = pir_gate_function_named(a->cell_activation),
                     .projected = projected};
     PIR_CHECK(pir_sequences_of(a->input, "input", &job.sequences, err));
+    if (a->h0) PIR_CHECK(pir_check_sequence_count(job.sequences, "h0", pir_dim(a->h0, 0), err));
     PIR_CHECK(room_for(ctx, a->batch_gate, a->input, &job.l.gates, err));
     PIR_CHECK(room_for(ctx, a->batch_cell_pre_act, a->cell, &job.squashed_cell, err));
     if (projected) PIR_CHECK(room_for(ctx, projected->batch_hidden, a->cell, &job.l.hidden, err));
@@ -201,6 +202,7 @@ pir_status PIR_KERNEL(gru)(pir_context *ctx, const pir_gru_args *a, pir_error *e
                    .a = a,
                    .origin_mode = a->origin_mode};
     PIR_CHECK(pir_sequences_of(a->input, "input", &job.sequences, err));
+    if (a->h0) PIR_CHECK(pir_check_sequence_count(job.sequences, "h0", pir_dim(a->h0, 0), err));
     PIR_CHECK(room_for(ctx, a->batch_gate, a->input, &job.l.gates, err));
     PIR_CHECK(room_for(ctx, a->batch_reset_hidden_prev, a->hidden, &job.reset_state, err));
     for_each_sequence(ctx, job.sequences, a->weight, gru_sequences, &job);

@@ -51,6 +51,7 @@ static pir_status pool_regions(pir_context *ctx, region r, const pir_tensor *x, 
     if (pir_count(out) == 0) return PIR_OK;
     pir_offsets images;
     PIR_CHECK(pir_boxes_by_image(ctx, boxes, "boxes", boxes_num, &images, err));
+    PIR_CHECK(pir_check_sequence_count(images, "x", pir_dim(x, 0), err));
     PIR_CHECK(reserve_side(ctx, pir_dim(x, 2), pir_dim(out, 2), &r.down, err));
     PIR_CHECK(reserve_side(ctx, pir_dim(x, 3), pir_dim(out, 3), &r.across, err));
     r.out = out->data;

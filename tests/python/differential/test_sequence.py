@@ -232,3 +232,9 @@ def test_ctc_align(d):
 def test_gather_tree(d):
     shape, dtype = d.shape(3, 3, empty=False), d.dtype(INTEGERS)
     return Op(Ids=d.array(shape, dtype, 0, 99), Parents=d.array(shape, dtype, 0, shape[2] - 1))
+
+
+@cases("sequence_pool", "sequence_softmax", count=8)
+def test_lod_made_while_running(d):
+    new = offsets(d)
+    return Op(X=Op.of("lod_reset", X=d.array([new[-1], 1]), Y=np.array(new, "int32")))
