@@ -122,6 +122,13 @@ static void multiclass_nms2(pir_case *c) {
     pir_case_bind(c, "Index", with_lod(c->b, found.index, found.offsets));
 }
 
+/* Side by side, since Paddle 3 drops the LoD of what a branch yields. */
+static void yield_rows(pir_builder *b, pir_value *rows, pir_value *offsets) {
+    pir_op *yield = pir_op_create(b, &pir_op_yield, NULL);
+    pir_op_set_operand_list(b, yield, 0, (pir_value *[]){rows, offsets}, 2);
+    pir_op_insert(b, yield);
+}
+
 /* When nothing is found in the whole batch, the result is one sequence: [[-1]]. */
 static void multiclass_nms(pir_case *c) {
     pir_builder *b = c->b;
@@ -134,13 +141,14 @@ static void multiclass_nms(pir_case *c) {
     pir_full_args mark = {
         .shape = PIR_INTS(1, 1), .value = -1, .dtype = pir_dtype_of(found.out), .place = PIR_CPU_PLACE};
     pir_value *marked = pir_emit(b, &pir_op_full, &mark, NULL, 0);
-    PIR_EMIT(b, yield, NULL, with_lod(b, marked, constant_offsets(b, PIR_INTS(0, 1))));
+    yield_rows(b, marked, constant_offsets(b, PIR_INTS(0, 1)));
     b->block = &choice->regions[1];
-    PIR_EMIT(b, yield, NULL, with_lod(b, found.out, found.offsets));
+    yield_rows(b, found.out, found.offsets);
     b->block = outer;
     pir_op_set_operand(b, choice, 0, nothing);
-    pir_op_set_result_count(b, choice, 0, 1);
-    if (pir_op_insert(b, choice)) pir_case_bind(c, "Out", pir_result(choice, 0));
+    pir_op_set_result_count(b, choice, 0, 2);
+    if (pir_op_insert(b, choice))
+        pir_case_bind(c, "Out", with_lod(b, choice->results[0].at[0], choice->results[0].at[1]));
 }
 
 const pir_special_case pir_sequence_special_cases[] = {
