@@ -87,7 +87,7 @@ static void translate_body(pir_case *c, sub_block *sub, pir_block *region) {
     }
 }
 
-static void emit_yield(pir_builder *b, pir_block *region, pir_value *const *values, size_t count) {
+void pir_emit_yield(pir_builder *b, pir_block *region, pir_value *const *values, size_t count) {
     pir_block *outer = b->block;
     b->block = region;
     pir_op *op = pir_op_create(b, &pir_op_yield, NULL);
@@ -161,7 +161,7 @@ static void translate_while(pir_case *c) {
     }
     translate_body(c, &sub, op->regions);
     sub.after[-1] = pir_variable_read(t, condition);
-    emit_yield(c->b, op->regions, sub.after - 1, sub.carried_count + 1);
+    pir_emit_yield(c->b, op->regions, sub.after - 1, sub.carried_count + 1);
 
     match_all(c->b, &sub);
     pir_forget_loop_types(op);
@@ -192,13 +192,13 @@ static void translate_conditional(pir_case *c) {
     if (!op) return;
 
     translate_body(c, &sub, &op->regions[0]);
-    emit_yield(c->b, &op->regions[0], sub.after, sub.carried_count);
+    pir_emit_yield(c->b, &op->regions[0], sub.after, sub.carried_count);
 
     pir_block *outer = c->b->block;
     c->b->block = &op->regions[1];
     match_all(c->b, &sub);
     c->b->block = outer;
-    emit_yield(c->b, &op->regions[1], sub.before, sub.carried_count);
+    pir_emit_yield(c->b, &op->regions[1], sub.before, sub.carried_count);
 
     pir_op_set_operand(c->b, op, 0, condition);
     insert_and_rebind(c, &sub, op);

@@ -99,6 +99,9 @@ pir_value *pir_case_scalar(pir_case *c, const char *name, const char *slot, pir_
  * the constant attribute, the empty list. */
 pir_port pir_case_int_array(pir_case *c, const char *name, const char *slot, const char *list_slot);
 
+/* Ends a region with these values. */
+void pir_emit_yield(pir_builder *b, pir_block *region, pir_value *const *values, size_t count);
+
 /* ---- The general rule. ---- */
 
 /* Emits `def` from the op's slots and attributes, binds its outputs and gives its first result. An `XShape`

@@ -122,14 +122,8 @@ static void multiclass_nms2(pir_case *c) {
     pir_case_bind(c, "Index", with_lod(c->b, found.index, found.offsets));
 }
 
-/* Side by side, since Paddle 3 drops the LoD of what a branch yields. */
-static void yield_rows(pir_builder *b, pir_value *rows, pir_value *offsets) {
-    pir_op *yield = pir_op_create(b, &pir_op_yield, NULL);
-    pir_op_set_operand_list(b, yield, 0, (pir_value *[]){rows, offsets}, 2);
-    pir_op_insert(b, yield);
-}
-
-/* When nothing is found in the whole batch, the result is one sequence: [[-1]]. */
+/* When nothing is found in the whole batch, the result is one sequence: [[-1]]. The LoD is set after the
+ * choice, since Paddle 3's `if` does not pass one on. */
 static void multiclass_nms(pir_case *c) {
     pir_builder *b = c->b;
     detections found = suppress(c);
@@ -141,10 +135,9 @@ static void multiclass_nms(pir_case *c) {
     pir_full_args mark = {
         .shape = PIR_INTS(1, 1), .value = -1, .dtype = pir_dtype_of(found.out), .place = PIR_CPU_PLACE};
     pir_value *marked = pir_emit(b, &pir_op_full, &mark, NULL, 0);
-    yield_rows(b, marked, constant_offsets(b, PIR_INTS(0, 1)));
-    b->block = &choice->regions[1];
-    yield_rows(b, found.out, found.offsets);
+    pir_emit_yield(b, &choice->regions[0], (pir_value *[]){marked, constant_offsets(b, PIR_INTS(0, 1))}, 2);
     b->block = outer;
+    pir_emit_yield(b, &choice->regions[1], (pir_value *[]){found.out, found.offsets}, 2);
     pir_op_set_operand(b, choice, 0, nothing);
     pir_op_set_result_count(b, choice, 0, 2);
     if (pir_op_insert(b, choice))
