@@ -159,7 +159,9 @@ static json_t *append_op(writer *w, json_t *ops, const pir_op *op) {
     ops = add_operands(w, ops, op, &p);
     json_int_t first_result = w->last_result + 1;
     for (const pir_port *port = op->results; port < op->results + def->result_count; port++) {
-        if (port->is_list && !def->variadic)
+        if (!port->count && def->results[port - op->results].optional)
+            add_result(w, &p, pir_json_type(&(pir_type){0})); /* Paddle takes an empty vec to be present */
+        else if (port->is_list && !def->variadic)
             add_result(w, &p, pir_json_vec_type(port));
         else
             add_values(w, &p, port);

@@ -544,6 +544,12 @@
   output: Tensor(x_grad)
   infer_meta: {func: unchanged, param: [x]}
 
+- backward_op: dist_grad
+  forward: dist
+  args: (Tensor x, Tensor y, Tensor out, Tensor out_grad, float p = 2)
+  output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: two_unchanged, param: [x, y]}
+
 - backward_op: norm_grad
   forward: norm
   args: (Tensor x, Tensor norm, Tensor out_grad, int axis, float epsilon, bool is_test)
@@ -715,6 +721,31 @@
   output: Tensor(x_grad)
   infer_meta: {func: unchanged, param: [x]}
 
+- backward_op: kthvalue_grad
+  forward: kthvalue
+  args: (Tensor x, Tensor indices, Tensor out_grad, int k = 1, int axis = -1, bool keepdim = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: diag_grad
+  forward: diag
+  args: (Tensor x, Tensor out_grad, int offset = 0)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: diagonal_grad
+  forward: diagonal
+  args: (Tensor x, Tensor out_grad, int offset = 0, int axis1 = 0, int axis2 = 1)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: index_add_grad
+  forward: index_add
+  args: (Tensor index, Tensor add_value, Tensor out_grad, int axis = 0)
+  output: Tensor(x_grad), Tensor(add_value_grad)
+  inplace: (out_grad -> x_grad)
+  infer_meta: {func: two_unchanged, param: [out_grad, add_value]}
+
 # ---- Gradients of layers. ----
 
 - backward_op: conv2d_grad
@@ -762,9 +793,25 @@
   output: Tensor(x_grad), Tensor(filter_grad)
   infer_meta: {func: two_unchanged, param: [x, filter]}
 
+- backward_op: deformable_conv_grad
+  forward: deformable_conv
+  args: (Tensor x, Tensor offset, Tensor filter, Tensor mask, Tensor out_grad, int[] strides = {1, 1},
+    int[] paddings = {0, 0}, int[] dilations = {1, 1}, int deformable_groups = 1, int groups = 1,
+    int im2col_step = 64)
+  output: Tensor(x_grad), Tensor(offset_grad), Tensor(filter_grad), Tensor(mask_grad)
+  optional: mask
+  infer_meta: {func: four_unchanged, param: [x, offset, filter, mask]}
+
 - backward_op: unfold_grad
   forward: unfold
   args: (Tensor x, Tensor out_grad, int[] kernel_sizes, int[] strides, int[] paddings, int[] dilations)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: fold_grad
+  forward: fold
+  args: (Tensor x, Tensor out_grad, int[] output_sizes, int[] kernel_sizes, int[] strides, int[] paddings,
+    int[] dilations)
   output: Tensor(x_grad)
   infer_meta: {func: unchanged, param: [x]}
 
@@ -788,6 +835,19 @@
   forward: max_pool2d_with_index
   args: (Tensor x, Tensor mask, Tensor out_grad, int[] kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0},
     bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: max_pool3d_with_index_grad
+  forward: max_pool3d_with_index
+  args: (Tensor x, Tensor mask, Tensor out_grad, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0,
+    0}, bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
+  output: Tensor(x_grad)
+  infer_meta: {func: unchanged, param: [x]}
+
+- backward_op: maxout_grad
+  forward: maxout
+  args: (Tensor x, Tensor out, Tensor out_grad, int groups, int axis = 1)
   output: Tensor(x_grad)
   infer_meta: {func: unchanged, param: [x]}
 
@@ -900,6 +960,12 @@
   output: Tensor(x_grad), Tensor(grid_grad)
   infer_meta: {func: two_unchanged, param: [x, grid]}
 
+- backward_op: affine_grid_grad
+  forward: affine_grid
+  args: (Tensor input, Tensor output_grad, IntArray output_shape = {}, bool align_corners = true)
+  output: Tensor(input_grad)
+  infer_meta: {func: unchanged, param: [input]}
+
 - backward_op: roi_align_grad
   forward: roi_align
   args: (Tensor x, Tensor boxes, Tensor boxes_num, Tensor out_grad, int pooled_height = 1, int pooled_width = 1,
@@ -914,11 +980,23 @@
   output: Tensor(x_grad), Tensor(y_grad)
   infer_meta: {func: two_unchanged, param: [x, y]}
 
+- backward_op: mv_grad
+  forward: mv
+  args: (Tensor x, Tensor vec, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(vec_grad)
+  infer_meta: {func: two_unchanged, param: [x, vec]}
+
 - backward_op: dot_grad
   forward: dot
   args: (Tensor x, Tensor y, Tensor out_grad)
   output: Tensor(x_grad), Tensor(y_grad)
   infer_meta: {func: two_unchanged, param: [x, y]}
+
+- backward_op: addmm_grad
+  forward: addmm
+  args: (Tensor input, Tensor x, Tensor y, Tensor out_grad, float alpha = 1, float beta = 1)
+  output: Tensor(input_grad), Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: three_unchanged, param: [input, x, y]}
 
 - backward_op: embedding_grad
   forward: embedding

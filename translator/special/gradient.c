@@ -125,6 +125,26 @@ static void expand_v1(pir_case *c) {
     pir_case_apply(c, c->def);
 }
 
+/* The legacy op lacks the operand that PIR's needs, so this cuts the padding off. */
+static void pad(pir_case *c) {
+    pir_ints sides = pir_case_ints(c, "paddings");
+    PIR_CASE_REQUIRE(c, sides.count % 2 == 0 && sides.count / 2 <= PIR_MAX_RANK, "paddings needs two items for each axis");
+    pir_value *inner = out_grad(c);
+    for (size_t axis = 0; axis < sides.count / 2; axis++) {
+        int64_t before = sides.at[2 * axis], after = sides.at[2 * axis + 1];
+        PIR_CASE_REQUIRE(c, before >= 0 && after >= 0, "paddings may not be negative");
+        if (before || after) inner = pir_emit_slice(c->b, inner, (int64_t)axis, before, after ? -after : INT32_MAX);
+    }
+    pir_case_bind(c, "X@GRAD", inner);
+}
+
+/* The first version does not repeat k. */
+static void top_k_v1(pir_case *c) {
+    pir_value *dims = PIR_EMIT(c->b, shape, NULL, pir_case_input(c, "Indices"));
+    pir_case_set_operand(c, "k", pir_emit_slice(c->b, dims, 0, -1, INT32_MAX));
+    pir_case_apply(c, c->def);
+}
+
 static void tril_triu(pir_case *c) {
     pir_case_apply(c, pir_case_bool(c, "lower", false) ? &pir_op_tril_grad : &pir_op_triu_grad);
 }
@@ -185,6 +205,12 @@ static void batch_norm(pir_case *c) {
         pir_case_rename(c, "variance_out", "Variance");
     }
     pir_case_apply(c, pir_case_bool(c, "use_sync_bn", false) ? &pir_op_sync_batch_norm_grad : c->def);
+}
+
+/* Only the bias's shape counts, and the scale has it too. */
+static void affine_channel(pir_case *c) {
+    pir_case_rename(c, "bias", "Scale");
+    pir_case_apply(c, c->def);
 }
 
 static pir_value *column_sums(pir_builder *b, pir_value *x) {
@@ -253,8 +279,9 @@ const pir_special_case pir_gradient_special_cases[] = {
     {"unsqueeze_grad", NULL, &pir_op_reshape_grad},
     {"flatten_grad", NULL, &pir_op_reshape_grad},
     {"transpose_grad", NULL, &pir_op_transpose_grad},
-    {"top_k_grad", NULL, &pir_op_topk_grad},
+    {"top_k_grad", top_k_v1, &pir_op_topk_grad},
     {"expand_grad", expand_v1, &pir_op_tile_grad},
+    {"pad_grad", pad},
     {"tril_triu_grad", tril_triu},
     {"unstack_grad", inverse, &pir_op_stack},
     {"pixel_shuffle_grad", inverse, &pir_op_pixel_unshuffle},
@@ -263,6 +290,7 @@ const pir_special_case pir_gradient_special_cases[] = {
     {"matmul_grad", matmul_v1, &pir_op_matmul_grad},
     {"lookup_table_grad", lookup_table, &pir_op_embedding_grad},
     {"batch_norm_grad", batch_norm},
+    {"affine_channel_grad", affine_channel},
     {"data_norm_grad", data_norm},
     {"cross_entropy_grad", cross_entropy},
     {"cross_entropy_grad2", cross_entropy},

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness import engines, environments
 from harness.cache import cached_map
+from harness.isolation import Crash, isolated_map
 from harness.paths import ROOT
 from harness.tensor import Feeds, Model, Tensor
 
@@ -33,3 +34,17 @@ def run_all(peer: str, requests: Sequence[Request]) -> list[list[Tensor]]:
 
 def run(peer: str, model: Model, feeds: Feeds) -> list[Tensor]:
     return run_all(peer, [(model, feeds)])[0]
+
+
+def try_each(peer: str, requests: Sequence[Request]) -> list[list[Tensor] | str | Crash]:
+    """As run_here, but a request that fails gives its message, and the others still run."""
+
+    def attempt(request: Request) -> list[Tensor] | str:
+        try:
+            return run_here(peer, [request])[0]
+        except (RuntimeError, ValueError) as error:
+            return str(error)
+
+    import paddle  # noqa: F401 (once, for all the children)
+
+    return isolated_map(attempt, requests)
