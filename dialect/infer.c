@@ -84,6 +84,18 @@ static pir_status infer_if(pir_program *program, pir_op *op, pir_error *err) {
     return PIR_OK;
 }
 
+/* A change may need a pass to move from each loop value to the next. Forgetting bounds the number of passes.
+ */
+static void give_up_exactness(const pir_port *carried, int pass) {
+    enum { FORGET_DIMENSIONS = 8, FORGET_RANKS = 16 };
+    if (pass != FORGET_DIMENSIONS && pass != FORGET_RANKS) return;
+    for (size_t i = 0; i < carried->count; i++) {
+        pir_type *type = &carried->at[i]->tensor.type;
+        pir_type vague = pir_type_of_rank(type->dtype, pass == FORGET_RANKS ? PIR_UNKNOWN : type->rank);
+        *type = pir_type_join(type, &vague);
+    }
+}
+
 /* The arguments' types only ever widen, also from one call to the next, so nested loops settle in few passes.
  * One of the null type starts afresh. */
 static pir_status infer_while(pir_program *program, pir_op *op, pir_error *err) {
@@ -100,8 +112,9 @@ static pir_status infer_while(pir_program *program, pir_op *op, pir_error *err) 
         if (type->dtype == PIR_UNDEFINED) *type = initial->at[i]->tensor.type;
         PIR_CHECK(widen(type, initial->at[i], i, &changed, err));
     }
-    while (changed) {
+    for (int pass = 0; changed; pass++) {
         changed = false;
+        give_up_exactness(carried, pass);
         pir_value *const *yielded;
         PIR_CHECK(infer_region(program, &op->regions[0], count + 1, &yielded, err));
         PIR_CHECK(check_condition(yielded[0], err));

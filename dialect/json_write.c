@@ -8,7 +8,8 @@
 
 /* A failure anywhere makes each JSON value around it NULL in turn. */
 typedef struct {
-    json_int_t *ids; /* by value id */
+    json_int_t *ids;        /* by value id */
+    const pir_value **like; /* likewise: the first value of a loop value whose rank changes, or NULL */
     json_int_t last_result, last_argument;
     size_t regions;
     pir_arena arena;
@@ -36,11 +37,27 @@ static json_int_t add_result(writer *w, parts *p, json_t *type) {
     return w->last_result;
 }
 
+static json_t *type_of(const writer *w, const pir_value *value) {
+    if (!w->like[value->id]) return pir_json_type(&value->tensor.type);
+    pir_type type = pir_type_of_rank(value->tensor.type.dtype, w->like[value->id]->tensor.type.rank);
+    return pir_json_type(&type);
+}
+
+/* Paddle wants a loop value to keep its first rank in the file, though it may change as the loop runs. */
+static void keep_first_ranks(writer *w, const pir_op *loop) {
+    for (size_t i = 0; i < loop->results[0].count; i++) {
+        const pir_value *first = loop->operands[1].at[i], *result = loop->results[0].at[i];
+        if (result->tensor.type.rank >= 0 || result->tensor.type.is_array) continue;
+        w->like[result->id] = w->like[loop->regions[0].arguments.at[i]->id] =
+            w->like[first->id] ? w->like[first->id] : first;
+    }
+}
+
 /* A result that the program does without keeps its type here, since many of Paddle 3's kernels write it
  * anyway. */
 static void add_values(writer *w, parts *p, const pir_port *values) {
     for (size_t i = 0; i < values->count; i++)
-        w->ids[values->at[i]->id] = add_result(w, p, pir_json_type(&values->at[i]->tensor.type));
+        w->ids[values->at[i]->id] = add_result(w, p, type_of(w, values->at[i]));
 }
 
 static json_t *append_attr(json_t *list, const char *name, pir_attr value) {
@@ -154,6 +171,7 @@ static json_t *append_op(writer *w, json_t *ops, const pir_op *op) {
     const pir_op_def *def = op->def;
     if (def == &pir_op_parameter) return pir_json_append(ops, parameter(w, op));
     if (def == &pir_op_feed) return pir_json_append(ops, feed_as_data(w, op));
+    if (def == &pir_op_while) keep_first_ranks(w, op);
     parts p = new_parts();
     p.attrs = def == &pir_op_fetch ? fetch_attrs(w, p.attrs, op->args) : attrs_of(p.attrs, op);
     ops = add_operands(w, ops, op, &p);
@@ -190,8 +208,8 @@ static json_t *region(writer *w, const pir_block *block) {
     for (size_t i = 0; i < block->arguments.count; i++) {
         const pir_value *argument = block->arguments.at[i];
         w->ids[argument->id] = --w->last_argument;
-        arguments = pir_json_append(arguments, json_pack("{sIso}", "#", w->last_argument, "TT",
-                                                         pir_json_type(&argument->tensor.type)));
+        arguments = pir_json_append(arguments,
+                                    json_pack("{sIso}", "#", w->last_argument, "TT", type_of(w, argument)));
     }
     for (const pir_op *op = block->first; op; op = op->next)
         if (op->def != &pir_op_fetch) ops = append_op(w, ops, op);
@@ -212,9 +230,11 @@ static int append_bytes(const char *bytes, size_t size, void *text) {
 pir_status pir_json_write(const pir_program *program, pir_text *text, pir_error *err) {
     PIR_CHECK(pir_refuse_ops(program, name_if_unwritable, "Paddle 3 has no form for these ops", err));
     writer w = {.ids = pir_alloc(program->value_count, sizeof *w.ids)};
-    json_t *body = w.ids && pir_list_outputs(program, &w.arena, &w.fetches) && claim_source_names(&w, program)
-                       ? region(&w, &program->body)
-                       : NULL;
+    w.like = PIR_NEW(&w.arena, const pir_value *, program->value_count);
+    json_t *body =
+        w.ids && w.like && pir_list_outputs(program, &w.arena, &w.fetches) && claim_source_names(&w, program)
+            ? region(&w, &program->body)
+            : NULL;
     json_t *file = json_pack("{s{sssbsi}s{s[o]}}", "base_code", "magic", "pir", "trainable", 1, "version", 1,
                              "program", "regions", body);
     pir_free(w.ids);

@@ -107,8 +107,7 @@ def fault(op, answer, way, tolerance, prefix):
     try:
         ours = written.to_legacy(model, prefix.with_name(f"{prefix.name}-written"))
     except pirogue.PirogueError as error:
-        refusal = "no legacy form" if op.expected else "a stride that may be negative"
-        return None if refusal in str(error) else str(error)
+        return None if op.expected and "no legacy form" in str(error) else str(error)
     if op.expected and any(item.type == op.type for item in legacy.read(ours.program).blocks[0].ops):
         return None  # Paddle 2.6.2 is no reference for this op
     if departures := written.all_departures(ours):

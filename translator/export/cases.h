@@ -40,4 +40,14 @@ static inline void cast_input(pir_exporter *e, pir_op_desc *desc, const char *sl
     pir_export_input(e, desc, slot, pir_export_cast(e, pir_export_name(e, value), dtype, NULL));
 }
 
+/* A new variable with the value's dimensions, as int32. */
+static inline const char *shape_of(pir_exporter *e, const pir_value *value) {
+    const char *sizes = pir_export_temporary(e, &PIR_TYPE(PIR_I32, value->tensor.type.rank));
+    pir_op_desc *desc = pir_export_new_op(e, "shape");
+    pir_export_input(e, desc, "Input", pir_export_name(e, value));
+    pir_export_output(e, desc, "Out", sizes);
+    pir_export_append(e, desc);
+    return sizes;
+}
+
 #endif

@@ -130,8 +130,8 @@ typedef struct {
 } pir_export_case;
 
 /* Each ends in a row of zeros. */
-extern const pir_export_case pir_export_constant_cases[], pir_export_special_cases[],
-    pir_export_structure_cases[];
+extern const pir_export_case pir_export_constant_cases[], pir_export_slicing_cases[],
+    pir_export_special_cases[], pir_export_structure_cases[];
 
 /* Writes the ops of a block or region, up to its cf.yield, into the current block. */
 void pir_export_ops(pir_exporter *e, const pir_block *block);

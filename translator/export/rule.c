@@ -111,15 +111,20 @@ static void write_items_of(pir_exporter *e, pir_op_desc *desc, const pir_operand
                     PIR_INTS_ATTR(((pir_ints){unknown, (size_t)count})));
 }
 
+/* Paddle's translator wraps even a whole list in a list of one. */
+static bool is_item_by_item(const pir_port *port, const pir_operand_def *as) {
+    if (port->count > 1 || !port->is_list) return port->is_list;
+    int64_t count = pir_type_count(&port->at[0]->tensor.type);
+    return count == 1 || (count == PIR_UNKNOWN && !as->tensor_slot && !as->legacy_takes_variables);
+}
+
 static void write_int_array(pir_exporter *e, pir_op_desc *desc, const pir_port *port,
                             const pir_operand_def *as) {
     pir_attr ints;
     bool is_constant = gather_ints(e, port, &ints);
     pir_export_attr(e, desc, as->legacy_name, as->constant_kind, ints);
     if (is_constant) return;
-    /* Paddle's translator wraps even a whole list in a list of one. */
-    pir_port given = {port->at, port->count, port->is_list && pir_type_count(&port->at[0]->tensor.type) == 1};
-    if (port->count > 1) given.is_list = true;
+    pir_port given = {port->at, port->count, is_item_by_item(port, as)};
     const char *slot = given.is_list ? as->tensors_slot : as->tensor_slot;
     if (!given.is_list)
         pir_export_attr(e, desc, as->legacy_name, as->constant_kind, PIR_INTS_ATTR((pir_ints){0}));

@@ -47,7 +47,7 @@ static void share_variables(pir_exporter *e, const pir_op *op) {
 
 static const pir_export_case *find_case(const pir_op_def *def) {
     static const pir_export_case *const tables[] = {pir_export_structure_cases, pir_export_constant_cases,
-                                                    pir_export_special_cases};
+                                                    pir_export_slicing_cases, pir_export_special_cases};
     for (size_t i = 0; i < PIR_COUNT(tables); i++)
         for (const pir_export_case *row = tables[i]; row->def; row++)
             if (row->def == def) return row;

@@ -23,7 +23,6 @@ static void reduction(pir_exporter *e, const pir_op *op) {
     pir_attr axes =
         operand == PIR_NO_PORT ? attr_of(op, "axis") : pir_export_constant(e, op, (size_t)operand);
     bool says_all = pir_def_attr(op->def, "reduce_all") != PIR_NO_PORT && attr_of(op, "reduce_all").integer;
-    if (op->def == &pir_op_mean) set_ints(e, desc, "dim", axes.ints);
     set_bool(e, desc, "reduce_all", says_all || (axes.kind != PIR_ATTR_NONE && !axes.ints.count));
     if (op->def == &pir_op_sum && attr_of(op, "dtype").dtype != PIR_UNDEFINED)
         set_dtype(e, desc, "in_dtype", pir_operand(op, 0));
@@ -44,53 +43,16 @@ static void closeness(pir_exporter *e, const pir_op *op) {
     pir_export_append(e, desc);
 }
 
-/* ---- Shapes, slices and arrays. ---- */
+/* ---- Shapes and arrays. ---- */
 
 static void shape64(pir_exporter *e, const pir_op *op) {
-    pir_type type = pir_result(op, 0)->tensor.type;
-    type.dtype = PIR_I32;
-    const char *narrow = pir_export_temporary(e, &type);
-    pir_op_desc *desc = pir_export_new_op(e, "shape");
-    pir_export_input(e, desc, "Input", pir_export_name(e, pir_operand(op, 0)));
-    pir_export_output(e, desc, "Out", narrow);
-    pir_export_append(e, desc);
-    pir_export_cast(e, narrow, PIR_I64, pir_export_name(e, pir_result(op, 0)));
+    pir_export_cast(e, shape_of(e, pir_operand(op, 0)), PIR_I64, pir_export_name(e, pir_result(op, 0)));
 }
 
-static void slice(pir_exporter *e, const pir_op *op) {
+/* PIR's always sorts. */
+static void unique(pir_exporter *e, const pir_op *op) {
     pir_op_desc *desc = by_rule(e, op);
-    for (size_t i = 0; i < op->def->attr_count; i++)
-        set_ints(e, desc, op->def->attrs[i].legacy_name, pir_op_attr(op, i).ints);
-    pir_export_append(e, desc);
-}
-
-/* Going backwards, the legacy op reaches the first element only with an end of -1, which in PIR is the last.
- */
-static void write_backward_ends(pir_exporter *e, pir_op_desc *desc, const pir_op *op) {
-    const pir_strided_slice_args *a = op->args;
-    bool listed = pir_export_constant(e, op, (size_t)pir_def_operand(op->def, "ends")).kind != PIR_ATTR_NONE;
-    int64_t ends[PIR_MAX_RANK] = {0};
-    for (size_t i = 0; i < a->axes.count; i++) {
-        int64_t step = pir_int_array_at(a->strides, i), dim = pir_dim(a->x, (int)a->axes.at[i]);
-        ends[i] = pir_int_array_at(a->ends, i);
-        if (step > 0 || (ends[i] != -1 && ends[i] >= (dim < 0 ? 1 - INT32_MAX : -dim))) continue;
-        if (!listed || step == PIR_UNKNOWN_INT || ends[i] == -1)
-            e->obstacle = "with such an end for a stride that may be negative";
-        ends[i] = -1;
-    }
-    if (listed) set_ints(e, desc, "ends", (pir_ints){ends, a->axes.count});
-}
-
-static void strided_slice(pir_exporter *e, const pir_op *op) {
-    static const int64_t unknown[PIR_MAX_RANK] = {-1, -1, -1, -1, -1, -1, -1, -1, -1};
-    static const int64_t known[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-    pir_op_desc *desc = by_rule(e, op);
-    size_t axes = attr_of(op, "axes").ints.count;
-    bool computed = desc && desc->n_inputs > 1;
-    set_ints(e, desc, "infer_flags",
-             (pir_ints){computed ? unknown : known, axes < PIR_MAX_RANK ? axes : PIR_MAX_RANK});
-    set_ints(e, desc, "decrease_axis", (pir_ints){0});
-    write_backward_ends(e, desc, op);
+    set_bool(e, desc, "is_sorted", true);
     pir_export_append(e, desc);
 }
 
@@ -102,22 +64,6 @@ static void triangle(pir_exporter *e, const pir_op *op) {
 
 static void assign_out(pir_exporter *e, const pir_op *op) {
     pir_export_assign(e, pir_export_name(e, pir_operand(op, 0)), pir_export_name(e, pir_result(op, 0)));
-}
-
-static void slice_array(pir_exporter *e, const pir_op *op) {
-    bool takes_one = op->def == &pir_op_slice_array_dense;
-    pir_op_desc *desc = by_rule(e, op);
-    set_ints(e, desc, "axes", PIR_INTS(0));
-    set_ints(e, desc, "infer_flags", PIR_INTS(-1));
-    set_ints(e, desc, "decrease_axis", takes_one ? PIR_INTS(0) : (pir_ints){0});
-    if (takes_one) set_ints(e, desc, "ends", PIR_INTS(INT32_MAX));
-    pir_export_append(e, desc);
-}
-
-static void set_value(pir_exporter *e, const pir_op *op) {
-    pir_op_desc *desc = by_rule(e, op);
-    set_dtype(e, desc, "dtype", pir_operand(op, 0));
-    pir_export_append(e, desc);
 }
 
 static void split(pir_exporter *e, const pir_op *op) {
@@ -267,15 +213,10 @@ const pir_export_case pir_export_special_cases[] = {
     {&pir_op_allclose, closeness},
 
     {&pir_op_shape64, shape64},
-    {&pir_op_slice, slice},
-    {&pir_op_strided_slice, strided_slice},
+    {&pir_op_unique, unique},
     {&pir_op_tril, triangle},
     {&pir_op_triu, triangle},
     {&pir_op_assign_out_, assign_out},
-    {&pir_op_slice_array, slice_array},
-    {&pir_op_slice_array_dense, slice_array},
-    {&pir_op_set_value, set_value},
-    {&pir_op_set_value_with_tensor, set_value},
     {&pir_op_split, split},
     {&pir_op_split_with_num, split},
     {&pir_op_create_array, create_array},

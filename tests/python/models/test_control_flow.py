@@ -1,9 +1,9 @@
-"""Python control flow as Paddle 2.6.2 exports it: Pirogue must run it, and write it back for Paddle to run."""
+"""Python control flow as Paddle 2.6.2 exports it: Pirogue must run it, and write it for Paddle 2 and 3 to run."""
 
 import numpy as np
 import pytest
 
-from harness import agreement, paddle2, pirogue, written
+from harness import agreement, paddle2, peers, pirogue, written
 from harness.isolation import Crash
 from harness.tensor import Model, Tensor
 
@@ -134,6 +134,13 @@ def check(model, expected, folder):
     assert not written.all_departures(ours)
     for feeds, theirs in zip(FEEDS, expected, strict=True):
         agreement.assert_agree(paddle2.run(ours, feeds), theirs, agreement.OP)
+
+    as_json = Model(folder / "written.json")
+    pirogue.command("translate", model.program, "-o", as_json.program)
+    for outputs, theirs in zip(
+        peers.run_all("paddle3", [(as_json, f) for f in FEEDS]), expected, strict=True
+    ):
+        agreement.assert_agree(outputs, theirs, agreement.OP)
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
