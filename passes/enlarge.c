@@ -1,20 +1,23 @@
-/* A feature pyramid gates its largest images, enlarges others, and adds or joins them. Each of these steps only
- * moves memory, so they are done together. */
+/* A feature pyramid gates its largest images, enlarges others, and adds or joins them. Each of these steps
+ * only moves memory, so they are done together. */
 #include "ops/fused.h"
 #include "ops/interpolate.h"
 #include "passes/patterns.h"
 
 /* The channels of a channels-last float32 image, or PIR_UNKNOWN. */
 static int64_t channels_of(const pir_value *value) {
-    const pir_type *type = &value->tensor.type;
-    return type->dtype == PIR_F32 && type->rank == 4 ? type->dims[3] : PIR_UNKNOWN;
+    bool is_image = value && value->tensor.type.dtype == PIR_F32 && value->tensor.type.rank == 4;
+    return is_image ? pir_dim(&value->tensor, 3) : PIR_UNKNOWN;
 }
 
-static pir_value *emit_enlarge(pir_builder *b, pir_value *const *images, const int64_t *factors, size_t count) {
-    pir_op *op = pir_op_create(b, &pir_op_fused_enlarge, &(pir_fused_enlarge_args){.factors = {factors, count}});
+static pir_value *emit_enlarge(pir_builder *b, pir_value *const *images, const int64_t *factors,
+                               size_t count) {
+    pir_op *op =
+        pir_op_create(b, &pir_op_fused_enlarge, &(pir_fused_enlarge_args){.factors = {factors, count}});
     pir_op_set_operand_list(b, op, 0, images, count);
-    if (op) op->channels_last = true;
-    return pir_op_insert(b, op) ? pir_result(op, 0) : NULL;
+    if (!op || !pir_op_insert(b, op)) return NULL;
+    op->channels_last = true;
+    return pir_result(op, 0);
 }
 
 /* What the op makes of a square image of that size, if that is a square by the nearest method; else 0. */
@@ -22,10 +25,12 @@ static int64_t nearest_size(const pir_nearest_interp_args *a, int64_t size) {
     pir_resize_request request = *PIR_RESIZE_REQUEST(a);
     request.x = &(pir_tensor){PIR_TYPE(PIR_F32, 1, size, size, 1)};
     pir_resize resize;
-    if (pir_resize_geometry(&request, &resize, NULL) != PIR_OK || resize.method != PIR_RESIZE_NEAREST) return 0;
+    if (pir_resize_geometry(&request, &resize, NULL) != PIR_OK || resize.method != PIR_RESIZE_NEAREST)
+        return 0;
     int64_t out = resize.out.size[PIR_HEIGHT];
     float ratio = (float)size / (float)out;
-    bool exact = resize.ratio[PIR_HEIGHT] == ratio && resize.ratio[PIR_WIDTH] == ratio && !resize.align_corners;
+    bool exact =
+        resize.ratio[PIR_HEIGHT] == ratio && resize.ratio[PIR_WIDTH] == ratio && !resize.align_corners;
     return exact && resize.out.size[PIR_WIDTH] == out ? out : 0;
 }
 
@@ -39,7 +44,8 @@ static void recognise_enlarging(pir_rewriter *r, pir_op *op) {
         pir_replace(r, pir_result(op, 0), emit_enlarge(&r->b, &x, &factor, 1));
 }
 
-/* If `value` is one image enlarged, for one use, gives the factor and makes `value` that image. Else gives 1. */
+/* If `value` is one image enlarged, for one use, gives the factor and makes `value` that image. Else gives 1.
+ */
 static int64_t undo_enlarging(const pir_rewriter *r, pir_value **value) {
     const pir_op *op = pir_absorbable(r, *value);
     if (!op || op->def != &pir_op_fused_enlarge || op->operands[0].count != 1) return 1;
@@ -50,7 +56,9 @@ static int64_t undo_enlarging(const pir_rewriter *r, pir_value **value) {
 static void join_enlarged(pir_rewriter *r, pir_op *op) {
     size_t count = op->operands[0].count;
     double axis;
-    if (channels_of(pir_result(op, 0)) < 0 || !pir_constant_number(pir_operand(op, 1), &axis) || (axis != 3 && axis != -1)) return;
+    if (channels_of(pir_result(op, 0)) < 0 || !pir_constant_number(pir_operand(op, 1), &axis) ||
+        (axis != 3 && axis != -1))
+        return;
     pir_value **images = pir_builder_alloc(&r->b, count, sizeof(pir_value *));
     int64_t *factors = pir_builder_alloc(&r->b, count, sizeof *factors);
     bool gains = false;
@@ -72,8 +80,8 @@ static gated as_gated(const pir_rewriter *r, pir_value *value) {
     const pir_op *op = pir_absorbable(r, value);
     for (size_t side = 0; op && op->def == &pir_op_multiply && side < 2; side++) {
         gated g = {pir_operand(op, side), pir_operand(op, 1 - side)};
-        if (channels_of(g.x) > 0 && channels_of(g.gate) == channels_of(g.x) && pir_dim(&g.gate->tensor, 1) == 1 &&
-            pir_dim(&g.gate->tensor, 2) == 1)
+        if (channels_of(g.x) > 0 && channels_of(g.gate) == channels_of(g.x) &&
+            pir_dim(&g.gate->tensor, 1) == 1 && pir_dim(&g.gate->tensor, 2) == 1)
             return g;
     }
     return (gated){value, NULL};

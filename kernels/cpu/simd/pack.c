@@ -1,7 +1,6 @@
 #include "kernels/cpu/simd/pack.h"
 
 static size_t offset_of(pir_spacing spacing, size_t index) {
-    if (index < spacing.run) return index * spacing.step;
     return index / spacing.run * spacing.run_step + index % spacing.run * spacing.step;
 }
 
@@ -18,7 +17,7 @@ static void gather_row(const pir_panel *panel, float *row, const float *source, 
 static void pack_bias(const pir_panel *panel, const float *bias, size_t period) {
     for (size_t i = 0; i < panel->vectors; i++) vec_store(panel->data + i * LANES, vec_of(0));
     for (size_t i = 0; bias && i < panel->columns; i++)
-        panel->data[i] = bias[offset_of((pir_spacing){1, period, 0}, panel->first_column + i)];
+        panel->data[i] = bias[(panel->first_column + i) % period];
 }
 
 void PIR_SIMD(pack)(pir_packed matrix, const float *source, pir_spacing rows, pir_spacing columns,
