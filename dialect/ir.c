@@ -45,6 +45,11 @@ pir_attr pir_op_extra(const pir_op *op, const char *name) {
     return (pir_attr){0};
 }
 
+bool pir_op_is_persistable(const pir_op *parameter) {
+    pir_attr flags = pir_op_extra(parameter, "persistable");
+    return !pir_attr_count(flags) || pir_attr_int(pir_attr_at(flags, 0));
+}
+
 const char *pir_op_label(const pir_op *op) {
     return op->origin ? op->origin : op->def->name;
 }

@@ -90,6 +90,8 @@ static inline pir_op *pir_made_by(const pir_value *value, const pir_op_def *def)
 pir_attr pir_op_attr(const pir_op *op, size_t index);
 /* An attribute outside the signature; of kind PIR_ATTR_NONE if the op lacks it. */
 pir_attr pir_op_extra(const pir_op *op, const char *name);
+/* Whether weight files hold a parameter op's value. They lack, for instance, an RNN's dropout state. */
+bool pir_op_is_persistable(const pir_op *parameter);
 /* Its origin, or else its name. */
 const char *pir_op_label(const pir_op *op);
 /* Those of the op and of everything in its regions. */

@@ -27,6 +27,9 @@ pir_status pir_freeze_parameters(pir_program *program, pir_error *err) {
         next = pir_op_walk(op);
         if (op->def != &pir_op_parameter) continue;
         const char *name = ((const pir_parameter_args *)op->args)->parameter_name;
+        const pir_type *type = &pir_result(op, 0)->tensor.type;
+        if (!op->weight && !pir_op_is_persistable(op)) /* it starts as zeros */
+            PIR_CHECK(pir_tensor_create(type->dtype, type->rank, type->dims, &op->weight, err));
         PIR_REQUIRE(
             err, op->weight,
             "there are no weights for \"%s\"; put them beside the program, or name them with --params", name);

@@ -24,9 +24,7 @@ static pir_status read_program(pir_source *source, pir_program *program, int *ve
 }
 
 static const char *parameter_name(const pir_op *op) {
-    pir_attr persistable = pir_op_extra(op, "persistable");
-    bool stored = op->def == &pir_op_parameter &&
-                  (!pir_attr_count(persistable) || pir_attr_int(pir_attr_at(persistable, 0)));
+    bool stored = op->def == &pir_op_parameter && pir_op_is_persistable(op);
     return stored ? ((const pir_parameter_args *)op->args)->parameter_name : NULL;
 }
 
