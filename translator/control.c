@@ -153,7 +153,7 @@ static void translate_while(pir_case *c) {
     /* Inside another loop, this op may read the condition again. */
     find_carried(c, c->state->scope->parent ? NULL : condition, &sub);
     pir_op *op = pir_op_create(c->b, &pir_op_while, NULL);
-    if (!op) return;
+    if (!op || !sub.after) return;
 
     for (size_t i = 0; i < sub.carried_count; i++) {
         pir_type type = type_in_loop(sub.written[i]->variable, sub.before[i]);
