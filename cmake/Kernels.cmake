@@ -2,10 +2,6 @@
 set(kernel_targets)
 
 function(pirogue_kernel_variant target)
-  if(NOT ARGN)
-    add_library(${target} OBJECT base/version.c)
-    return()
-  endif()
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE pirogue_flags)
   add_dependencies(${target} pirogue_generated)

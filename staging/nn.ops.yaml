@@ -91,7 +91,7 @@
 
 - op: lp_pool2d
   args: (Tensor x, IntArray kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool ceil_mode = false,
-    bool exclusive = true, str data_format = "NCHW", str pooling_type = "lp", bool global_pooling = false,
+    bool exclusive = true, str data_format = "NCHW", str pooling_type = "", bool global_pooling = false,
     bool adaptive = false, str padding_algorithm = "EXPLICIT", float norm_type = 0.0)
   output: Tensor(out)
   infer_meta: {func: lp_pool2d}
