@@ -45,7 +45,8 @@ static pir_status infer_again(pir_runner *runner, size_t index, pir_error *err) 
 
 static pir_status run_op(pir_runner *runner, size_t index, pir_error *err) {
     const pir_step *step = &runner->schedule->steps[index];
-    if (runner->steps[index].mode != PIR_RUN_PLANNED) PIR_CHECK(infer_again(runner, index, err));
+    if (runner->steps[index].mode != PIR_RUN_PLANNED || runner->has_new_lod)
+        PIR_CHECK(infer_again(runner, index, err));
     if (step->kind == PIR_STEP_KERNEL) return pir_step_launch(runner, index, err);
     pir_slot *result = pir_slot_at(runner, step->results, 0);
     const pir_slot *operand = pir_slot_at(runner, step->operands, 0);
@@ -99,8 +100,11 @@ static pir_status pass_values(pir_runner *runner, pir_slot_list targets, pir_slo
     for (size_t i = 0; i < targets.count; i++)
         PIR_CHECK(
             stage(pir_slot_at(runner, targets, i), pir_slot_at(runner, sources, first + i), &next[i], err));
-    for (size_t i = 0; i < targets.count; i++)
-        PIR_CHECK(commit(pir_slot_at(runner, targets, i), &next[i], err));
+    for (size_t i = 0; i < targets.count; i++) {
+        pir_slot *target = pir_slot_at(runner, targets, i);
+        PIR_CHECK(commit(target, &next[i], err));
+        runner->has_new_lod |= target->lod.levels > 0;
+    }
     pir_arena_reset(&runner->context.scratch);
     return PIR_OK;
 }
@@ -178,5 +182,6 @@ static pir_status run_steps(pir_runner *runner, size_t from, size_t to, pir_erro
 }
 
 pir_status pir_execute(pir_runner *runner, pir_error *err) {
+    runner->has_new_lod = false;
     return run_steps(runner, 0, runner->schedule->step_count, err);
 }

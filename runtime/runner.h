@@ -63,6 +63,7 @@ struct pir_runner {
     pir_arena planning; /* what the plan computed, and its working memory */
     pir_buffer memory;  /* every planned tensor, at its offset */
     bool has_plan, has_outputs;
+    bool has_new_lod; /* this run has made a LoD, which the shape rules did not see when they were planned */
 };
 
 static inline pir_slot *pir_slot_at(const pir_runner *runner, pir_slot_list list, size_t index) {

@@ -59,6 +59,7 @@ static pir_status reserve_planning(pir_context *ctx, pir_tensor *result, size_t 
 
 static pir_lod *own_lod(pir_context *ctx, pir_tensor *result) {
     pir_lod *lod = &((pir_slot *)result)->lod;
+    ((pir_runner *)ctx)->has_new_lod = true;
     lod->levels = 0;
     result->lod = lod;
     return lod;

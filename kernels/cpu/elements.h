@@ -6,7 +6,7 @@
 
 #include "kernels/kernel.h"
 
-/* Writes `count` copies of an element of `size` bytes, which may itself be the first of them. */
+/* Writes `count` copies of an element of `size` bytes, at most 16, which may itself be the first of them. */
 void pir_repeat(void *to, const void *element, size_t size, size_t count);
 /* Sets every element to a value, converted as by a cast. */
 void pir_fill(pir_tensor *tensor, double value);

@@ -10,10 +10,11 @@
 #define INTS(name, values) "(%" name ") = 'pd_op.full_int_array' () {dtype:int64,value:[" values "]}\n"
 #define YIELD(operands) "() = 'cf.yield' (" operands ") {}\n}\n"
 /* Opens a loop that runs %n times, counting in %i; NEXT closes it. */
-#define LOOP(results, operands, arguments)                                                            \
-    NUMBER("zero", "int64", 0)                                                                        \
-    OP("go", "less_than", "%zero, %n") "(%count, " results ") = 'pd_op.while' (%go, %zero, " operands \
-                                       ") {} {\n^%i: tensor<1xi64>, " arguments "\n"
+#define LOOP(results, operands, arguments)                                                                  \
+    NUMBER("zero", "int64", 0)                                                                              \
+    OP("go", "less_than", "%zero, %n")                                                                      \
+    "(%count, " results ") = 'pd_op.while' (%go, %zero, " operands ") {} {\n^%i: tensor<1xi64>, " arguments \
+    "\n"
 #define NEXT(values) \
     OP("next", "increment", "%i") OP("again", "less_than", "%next, %n") YIELD("%again, %next, " values)
 
@@ -52,6 +53,12 @@ const sample samples[] = {
       {"3x1xf32 [1 2 4] lod[0 3]", "1x1xf32 [7]; 3x1xf32 [1 2 4] lod[0 3]"},
       {"3x1xf32 [1 2 4] lod[0 2]", .error = "LoD offsets end at 2, but there are 3 rows"},
       {"3x1xf32 [1 2 4]", .error = "LoD"}}},
+
+    {"a LoD that a kernel makes reaches the ops after it",
+     INPUT("x", "-1x1xf32") INPUT("offsets", "-1xi32") OP("cut", "lod_reset", "%x, %offsets") OP("y", "relu", "%cut")
+     "(%sum, %index) = 'pd_op.sequence_pool' (%y) {pooltype:'SUM'}\n" OUTPUT("sum", 0) OUTPUT("y", 1),
+     {{"3x1xf32 [1 2 4]; 3xi32 [0 1 3]", "2x1xf32 [1 6]; 3x1xf32 [1 2 4] lod[0 1 3]"},
+      {"3x1xf32 [1 2 4]; 3xi32 [0 2 3]", "2x1xf32 [3 4]; 3x1xf32 [1 2 4] lod[0 2 3]"}}},
 
     {"loop values change places",
      INPUT("n", "1xi64") INPUT("x", "1xf32") OP("y", "add", "%x, %x")
