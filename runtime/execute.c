@@ -49,11 +49,11 @@ static pir_status run_op(pir_runner *runner, size_t index, pir_error *err) {
         PIR_CHECK(infer_again(runner, index, err));
     if (step->kind == PIR_STEP_KERNEL) return pir_step_launch(runner, index, err);
     pir_slot *result = pir_slot_at(runner, step->results, 0);
-    const pir_slot *operand = pir_slot_at(runner, step->operands, 0);
     if (step->kind == PIR_STEP_ALIAS) {
-        view(result, operand);
+        view(result, pir_slot_at(runner, step->operands, pir_step_aliased(step)));
         return PIR_OK;
     }
+    const pir_slot *operand = pir_slot_at(runner, step->operands, 0);
     result->tensor.data = NULL;
     result->tensor.lod = operand->tensor.lod;
     return pir_result_copy(&runner->context, &result->tensor, &operand->tensor, err);

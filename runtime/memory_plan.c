@@ -66,8 +66,7 @@ static size_t donor_of(const planner *p, size_t index, size_t port, size_t item,
     const pir_result_def *def = &step->op->def->results[port];
     if (def->storage == PIR_STORAGE_OWN || item >= step->op->operands[def->storage_operand].count)
         return SIZE_MAX;
-    size_t at = item;
-    for (int before = 0; before < def->storage_operand; before++) at += step->op->operands[before].count;
+    size_t at = pir_step_port_start(step, def->storage_operand) + item;
     const pir_slot *operand = pir_slot_at(p->runner, step->operands, at);
     bool elementwise = def->storage == PIR_STORAGE_REUSES;
     if (elementwise && !(result->planned && pir_type_equal(&result->tensor.type, &operand->tensor.type)))
@@ -117,7 +116,7 @@ static void place_steps(planner *p, size_t from, size_t to) {
             for (size_t i = 0; i < step->results.count; i++)
                 live_in(p, step->results.at[i], p->of_slot[step->carried.at[i]]);
         } else if (step->kind == PIR_STEP_ALIAS) {
-            live_in(p, step->results.at[0], p->of_slot[step->operands.at[0]]);
+            live_in(p, step->results.at[0], p->of_slot[step->operands.at[pir_step_aliased(step)]]);
         } else if (step->kind == PIR_STEP_OUTPUT && p->of_slot[step->operands.at[0]]) {
             pir_slot_at(p->runner, step->results, 0)->takes_over = step->operands.at[0] + 1;
             live_in(p, step->results.at[0], p->of_slot[step->operands.at[0]]);

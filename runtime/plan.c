@@ -98,7 +98,7 @@ static pir_status plan_op(pir_runner *runner, size_t index, pir_error *err) {
     if (!k.known || step->op->def->effects) return PIR_OK;
     if (step->kind == PIR_STEP_ALIAS)
         pir_slot_at(runner, step->results, 0)->tensor.data =
-            pir_slot_at(runner, step->operands, 0)->tensor.data;
+            pir_slot_at(runner, step->operands, pir_step_aliased(step))->tensor.data;
     else if (bytes <= LARGEST_PRECOMPUTED)
         PIR_CHECK(pir_step_launch(runner, index, err));
     else

@@ -35,6 +35,18 @@ typedef struct {
     size_t end;                      /* the next step outside its regions */
 } pir_step;
 
+/* Where an operand port's values start in `operands`. */
+static inline size_t pir_step_port_start(const pir_step *step, int port) {
+    size_t start = 0;
+    for (int before = 0; before < port; before++) start += step->op->operands[before].count;
+    return start;
+}
+
+/* The place in `operands` of the value whose bytes an alias shares. */
+static inline size_t pir_step_aliased(const pir_step *step) {
+    return pir_step_port_start(step, step->op->def->results[0].storage_operand);
+}
+
 #define PIR_FOREVER SIZE_MAX
 
 typedef struct {

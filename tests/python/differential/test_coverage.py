@@ -16,8 +16,10 @@ CONTROL = {"assert", "conditional_block", "conditional_block_infer", "while"}
 
 def types_that_run():
     registry = json.loads(pirogue.command("ops", "--json"))
-    return {name for op in registry["ops"] if op["runs"] for name in op["legacy_names"]} | {
-        *registry["rewritten"]
+    defined = {name for op in registry["ops"] if op["runs"] for name in op["legacy_names"]}
+    # Training ops are rewritten as other training ops, which translate but have no kernels.
+    return defined | {
+        name for name in registry["rewritten"] if "_grad" not in name and "selected_rows" not in name
     }
 
 
