@@ -14,7 +14,7 @@
 #include "base/memory.h"
 
 /* Below this many operations, handing work to another thread costs more than it saves. */
-enum { WORTH_A_THREAD = 1 << 15 };
+enum { WORTH_A_THREAD = 1 << 13 };
 /* In a long job each worker gets several shares, so that one on a slow core holds nobody up for long. */
 enum { WORTH_A_SHARE = 1 << 19, MOST_SHARES_EACH = 8 };
 /* A thread that waits longer than this goes to sleep. The gaps within a run are mostly shorter. */
