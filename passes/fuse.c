@@ -58,6 +58,12 @@ typedef struct {
     double factor, offset;
 } affine;
 
+static bool is_finite(const affine *map, size_t channels) {
+    for (size_t c = 0; c < channels; c++)
+        if (!isfinite((float)map[c].factor) || !isfinite((float)map[c].offset)) return false;
+    return true;
+}
+
 static affine *identity_for(pir_rewriter *r, const pir_op *fused) {
     affine *map = pir_builder_alloc(&r->b, channels_of(fused), sizeof *map);
     for (size_t c = 0; map && c < channels_of(fused); c++) map[c].factor = 1;
@@ -90,15 +96,22 @@ static pir_value *emit_scaled_weight(pir_rewriter *r, const pir_op *fused, const
     return shared ? pir_emit_constant(&r->b, weight) : value;
 }
 
+/* A constant for the caller to fill in, unless the builder has failed. */
+static pir_value *emit_floats(pir_rewriter *r, const pir_type *type, float **data) {
+    pir_tensor *tensor;
+    if (r->b.status == PIR_OK) r->b.status = pir_tensor_allocate(type, &tensor, r->b.err);
+    if (r->b.status != PIR_OK) return NULL;
+    *data = tensor->data;
+    return pir_emit_constant(&r->b, tensor);
+}
+
 static pir_value *emit_mapped_bias(pir_rewriter *r, const pir_op *fused, const affine *map) {
     const pir_tensor *old = pir_constant(pir_operand(fused, BIAS));
-    pir_tensor *bias;
-    if (r->b.status == PIR_OK)
-        r->b.status = pir_tensor_allocate(&PIR_TYPE(PIR_F32, (int64_t)channels_of(fused)), &bias, r->b.err);
-    if (r->b.status != PIR_OK) return NULL;
-    for (size_t c = 0; c < channels_of(fused); c++)
-        ((float *)bias->data)[c] = (float)((old ? pir_real_at(old, c) : 0) * map[c].factor + map[c].offset);
-    return pir_emit_constant(&r->b, bias);
+    float *bias = NULL;
+    pir_value *value = emit_floats(r, &PIR_TYPE(PIR_F32, (int64_t)channels_of(fused)), &bias);
+    for (size_t c = 0; value && c < channels_of(fused); c++)
+        bias[c] = (float)((old ? pir_real_at(old, c) : 0) * map[c].factor + map[c].offset);
+    return value;
 }
 
 /* Two activations have a form that ends with one map for all channels. */
@@ -117,9 +130,9 @@ static void scale_activation(pir_rewriter *r, pir_op *op, const pir_op *fused, a
 }
 
 static void absorb_affine(pir_rewriter *r, pir_op *op, const pir_op *fused, const affine *map) {
+    if (!is_finite(map, channels_of(fused))) return;
     bool scales = false, uniform = true;
     for (size_t c = 0; c < channels_of(fused); c++) {
-        if (!isfinite((float)map[c].factor) || !isfinite((float)map[c].offset)) return;
         scales |= map[c].factor != 1;
         uniform &= map[c].factor == map->factor && map[c].offset == map->offset;
     }
@@ -180,22 +193,42 @@ static void absorb_scale(pir_rewriter *r, pir_op *op) {
     absorb_affine(r, op, fused, map);
 }
 
+/* Replaces `op` by a depthwise convolution of one tap, which can then absorb what follows. */
+static void map_by_convolution(pir_rewriter *r, pir_op *op, const affine *map, size_t channels) {
+    float *filter = NULL, *bias = NULL;
+    pir_value *operands[] = {emit_floats(r, &PIR_TYPE(PIR_F32, (int64_t)channels, 1, 1, 1), &filter),
+                             emit_floats(r, &PIR_TYPE(PIR_F32, (int64_t)channels), &bias)};
+    if (!operands[0] || !operands[1]) return;
+    for (size_t c = 0; c < channels; c++) {
+        filter[c] = (float)map[c].factor;
+        bias[c] = (float)map[c].offset;
+    }
+    pir_fused_conv2d_args attrs = pir_fused_conv2d_defaults;
+    attrs.groups = (int64_t)channels;
+    pir_value *out = PIR_EMIT(&r->b, fused_conv2d, &attrs, pir_operand(op, 0), operands[0], operands[1]);
+    if (out) out->producer->channels_last = true;
+    pir_replace(r, pir_result(op, 0), out);
+}
+
 static void absorb_batch_norm(pir_rewriter *r, pir_op *op) {
     const pir_batch_norm_args *a = op->args;
-    const pir_op *fused = open_fused_op(r, pir_operand(op, 0));
     bool channels_last = a->x->type.rank == 2 || pir_is(a->data_format, "NHWC");
-    if (!fused || !pir_batch_norm_is_frozen(a) || !channels_last || !pir_only_first_result_used(r, op))
-        return;
+    if (!pir_batch_norm_is_frozen(a) || !channels_last || !pir_only_first_result_used(r, op)) return;
+    if (a->x->type.dtype != PIR_F32 || a->x->type.rank < 2 || pir_dim(a->x, -1) <= 0) return;
     for (size_t i = 1; i < op->def->operand_count; i++)
         if (pir_operand(op, i) && !pir_constant(pir_operand(op, i))) return;
-    affine *map = identity_for(r, fused);
+    size_t channels = (size_t)pir_dim(a->x, -1);
+    affine *map = pir_builder_alloc(&r->b, channels, sizeof *map);
     if (!map) return;
-    for (size_t c = 0; c < channels_of(fused); c++) {
+    for (size_t c = 0; c < channels; c++) {
         map[c].factor =
             (a->scale ? channel_value(a->scale, c) : 1) / sqrt(channel_value(a->variance, c) + a->epsilon);
         map[c].offset = (a->bias ? channel_value(a->bias, c) : 0) - channel_value(a->mean, c) * map[c].factor;
     }
-    absorb_affine(r, op, fused, map);
+    const pir_op *fused = open_fused_op(r, pir_operand(op, 0));
+    if (fused) absorb_affine(r, op, fused, map);
+    if (!r->replaced && op->channels_last && is_finite(map, channels))
+        map_by_convolution(r, op, map, channels);
 }
 
 static void absorb_residual(pir_rewriter *r, pir_op *op) {
