@@ -7,7 +7,19 @@ from pathlib import Path
 import pytest
 
 from differential import check, reference
-from harness import agreement, corpus, legacy, models, paddle2, peers, pirogue, probes, weightless, written
+from harness import (
+    agreement,
+    corpus,
+    engines,
+    legacy,
+    models,
+    paddle2,
+    peers,
+    pirogue,
+    probes,
+    weightless,
+    written,
+)
 from harness.isolation import Crash
 from harness.paths import CORPUS
 from harness.tensor import Model
@@ -52,12 +64,21 @@ def test_other_legacy_programs(path, tmp_path, shared):
     models.assert_agree(paddle2.run(ours, feeds), theirs)
 
 
+def run_optimised(model, feeds):
+    engine = engines.PaddleInference(model, optimize=True)
+    engine.feed(feeds)
+    engine.execute()
+    return engine.outputs()
+
+
 @pytest.mark.parametrize("path", slow_if(weightless.is_heavy, weightless.PIR))
 def test_pir_programs_in_paddle_2(path, tmp_path, shared):
     model, feeds, other_feeds = weightless.load(path)
     ours, theirs = written_back(model, feeds, other_feeds, tmp_path)
     models.assert_agree(paddle2.run(ours, feeds), theirs)
-    models.assert_agree(peers.run("paddle2", ours, feeds), theirs)
+    [optimised] = paddle2.isolated(lambda item: run_optimised(*item), [(ours, feeds)])
+    assert not isinstance(optimised, Crash), optimised.reason
+    models.assert_agree(optimised, theirs)
 
 
 @pytest.mark.parametrize("name", ["ppocr_mobile_det", "ppocr_v4_rec"])

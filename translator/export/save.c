@@ -9,11 +9,14 @@ enum { RELEASE = 2006000 };
 
 /* ---- Ops. ---- */
 
-/* The operand that a result overwrites, or NULL. Only ops that have no other form work in place. */
+/* The operand that a result overwrites, or NULL. Only ops that have no other form work in place, and only if
+ * they need the old content: Paddle's graph passes crash on a constant that is replaced unread. */
 static const pir_port *overwritten_by(const pir_op *op, size_t result) {
     int operand = op->def->results[result].in_place_operand;
     bool in_place = op->def->name[strlen(op->def->name) - 1] == '_';
-    return in_place && operand != PIR_NO_PORT ? &op->operands[operand] : NULL;
+    return in_place && operand != PIR_NO_PORT && !op->def->operands[operand].type_only
+               ? &op->operands[operand]
+               : NULL;
 }
 
 static bool brings_lod(const pir_op *op) {
