@@ -7,7 +7,7 @@
 #define PIR_MAX_RANK 9 /* as in Paddle */
 #define PIR_MAX_LOD_LEVELS 4
 #define PIR_MAX_ELEMENTS (INT64_C(1) << 40) /* of a tensor, and so of one dimension */
-#define PIR_MAX_ARRAY_LENGTH (1 << 24) /* of a tensor array */
+#define PIR_MAX_ARRAY_LENGTH (1 << 24)      /* of a tensor array */
 #define PIR_MAX_NESTING 64                  /* of regions, and of brackets in any text format */
 #define PIR_MAX_PROGRAM_BYTES ((size_t)1 << 30)
 #define PIR_MAX_ATTRIBUTES 1024 /* of one op */

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const session *first;
     instance second, exposed[2];
-    pir_options second_options;
+    const pir_options *second_options;
     const char *paths[2];
     pir_tensor **seeded; /* by input; NULL for one that was given */
     double tolerance;
@@ -73,7 +73,7 @@ static pir_status run_first(comparison *c, const arguments *args, pir_error *err
 }
 
 static pir_status find_parting(comparison *c, size_t output, pir_error *err) {
-    const pir_options *options[] = {c->first->options, &c->second_options};
+    const pir_options *options[] = {c->first->options, c->second_options};
     for (size_t side = 0; side < 2; side++) {
         instance *exposed = &c->exposed[side];
         pir_program *program;
@@ -157,8 +157,8 @@ static json_t *json_report(const comparison *c, bool agree) {
 }
 
 static pir_status compare(comparison *c, const arguments *args, pir_text *out, pir_error *err) {
-    PIR_CHECK(pir_model_load(c->paths[1], &c->second_options, &c->second.model, err));
-    PIR_CHECK(pir_runner_create(c->second.model, &c->second_options, &c->second.runner, err));
+    PIR_CHECK(pir_model_load(c->paths[1], c->second_options, &c->second.model, err));
+    PIR_CHECK(pir_runner_create(c->second.model, c->second_options, &c->second.runner, err));
     size_t count = pir_model_output_count(c->first->model), differing = 0;
     PIR_REQUIRE(err, count, "%s has no outputs to compare", c->paths[0]);
     PIR_REQUIRE(err, pir_model_output_count(c->second.model) == count,
@@ -186,13 +186,14 @@ static void close_instance(instance *i) {
 
 pir_status compare_with(session *first, const char *path, arguments *args, pir_text *out, pir_error *err) {
     size_t inputs = pir_model_input_count(first->model);
+    pir_options second_options = *first->options;
+    second_options.params = (char *)args->second_params;
     comparison c = {.first = first,
-                    .second_options = *first->options,
+                    .second_options = &second_options,
                     .paths = {args->operand, path},
                     .seeded = PIR_NEW(&args->arena, pir_tensor *, inputs),
                     .tolerance = GIVEN(args, TOLERANCE) ? args->tolerance : DEFAULT_TOLERANCE};
     if (!c.seeded) return pir_out_of_memory(err);
-    c.second_options.params = (char *)args->second_params;
     pir_status status = compare(&c, args, out, err);
     close_instance(&c.second);
     close_instance(&c.exposed[0]);

@@ -165,7 +165,9 @@ static void print_rewritten(pir_text *out, const selection *s, const char *quote
 
 static void print_selection(pir_text *out, const selection *s, bool markdown) {
     if (markdown)
-        pir_text_put(out, "| Op | Legacy names | Kernels (`*`: tuned) |\n|---|---|---|\n");
+        pir_text_put(out, "# Ops\n\n`pirogue ops --markdown` writes this page from the registry. `pirogue "
+                          "ops NAME` shows a signature.\n\n"
+                          "| Op | Legacy names | Kernels (`*`: tuned) |\n|---|---|---|\n");
     else if (!s->name)
         pir_text_printf(out, "%-36s%-36s%s\n", "OP", "LEGACY NAMES", "KERNELS (*: TUNED)");
     for (size_t i = 0; i < pir_builtin_ops.op_count; i++)

@@ -37,7 +37,8 @@ const command translate_command = {
     .synopsis = "MODEL [options]",
     .description = "Translates the program to PIR, checks it and prints its text form.",
     .example = "models/detector/inference.pdmodel -o detector.json --check",
-    .options = TAKES(OUTPUT) | TAKES(PARAMS) | TAKES(KEEP_UNKNOWN) | TAKES(CHECK) | TAKES_COMPARISON_OPTIONS,
+    .options = TAKES(OUTPUT) | TAKES(PARAMS) | TAKES(KEEP_UNKNOWN) | TAKES(CHECK) | TAKES(INPUT) |
+               TAKES(LOD) | TAKES_COMPARISON_OPTIONS,
     .output_value = "FILE",
     .output_help = "writes FILE.pir, FILE.json or FILE.pdmodel, and the weights beside it",
     .run = translate,

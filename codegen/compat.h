@@ -11,7 +11,7 @@ struct compat {
     word legacy_name; /* its text is NULL unless one is given */
     words also;
     bool has_no_legacy_form;
-    bool is_variant; /* its legacy name may be that of other ops too */
+    bool is_variant;            /* its legacy name may be that of other ops too */
     bool is_gradient;           /* it is named under `backward`, and inherits the entries */
     LIST(const node *) entries; /* the later has the last word on names, the first on operands */
     LIST(compat *) gradients;

@@ -78,7 +78,7 @@ void pir_op_unlink(pir_op *op) {
 
 void pir_op_remove(pir_op *op) {
     for (size_t i = 0; i < op->def->region_count; i++)
-        while (op->regions[i].last) pir_op_remove(op->regions[i].last);
+        PIR_EACH_OP (inner, &op->regions[i]) pir_op_remove(inner);
     pir_tensor_free(op->weight);
     op->weight = NULL;
     pir_op_unlink(op);

@@ -66,8 +66,6 @@ pir_status pir_program_create(const pir_registry *registry, pir_program **progra
 /* The loop body may remove `op`. */
 #define PIR_EACH_OP(op, block) \
     for (pir_op *op = (block)->first, *next_##op; (op) && (next_##op = (op)->next, true); (op) = next_##op)
-#define PIR_EACH_OP_BACKWARDS(op, block) \
-    for (pir_op *op = (block)->last, *next_##op; (op) && (next_##op = (op)->previous, true); (op) = next_##op)
 
 /* The op after this one in the order of the text, entering and leaving regions; NULL at the end. */
 pir_op *pir_op_walk(const pir_op *op);

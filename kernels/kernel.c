@@ -26,7 +26,7 @@ pir_kernel_library pir_kernels_of(const pir_kernel_library *library, const pir_o
     }
     size_t end = first;
     while (end < library->count && strcmp(library->kernels[end].op->name, def->name) == 0) end++;
-    return (pir_kernel_library){end > first ? library->kernels + first : NULL, end - first};
+    return (pir_kernel_library){library->kernels + first, end - first};
 }
 
 bool pir_kernel_accepts(const pir_kernel *kernel, const void *args, pir_isa isa) {

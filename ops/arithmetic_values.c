@@ -28,7 +28,8 @@ static void know_scaled(const pir_scale_args *a, size_t i) {
         double x = pir_real_at(a->x, i), scale = rounded(pir_real_at(a->scale, 0), dtype);
         double bias = rounded(pir_attr_real(a->bias), dtype);
         pir_know_real(a->out, i,
-                      a->bias_after_scale ? rounded(x * scale, dtype) + bias : rounded(x + bias, dtype) * scale);
+                      a->bias_after_scale ? rounded(x * scale, dtype) + bias
+                                          : rounded(x + bias, dtype) * scale);
     }
 }
 

@@ -7,8 +7,8 @@
 /* Items of `shape` may be PIR_UNKNOWN_INT. */
 pir_status pir_shaped_shape(pir_ints shape, pir_dtype dtype, pir_tensor *out, pir_error *err) {
     PIR_REQUIRE(err, dtype != PIR_UNDEFINED, "dtype is not set");
-    PIR_REQUIRE(err, shape.count <= PIR_MAX_RANK, "shape has %zu items, but the rank is at most %d", shape.count,
-                PIR_MAX_RANK);
+    PIR_REQUIRE(err, shape.count <= PIR_MAX_RANK, "shape has %zu items, but the rank is at most %d",
+                shape.count, PIR_MAX_RANK);
     out->type = pir_type_of_rank(dtype, (int)shape.count);
     for (size_t i = 0; i < shape.count; i++) {
         if (shape.at[i] == PIR_UNKNOWN_INT) continue;
@@ -21,7 +21,8 @@ pir_status pir_shaped_shape(pir_ints shape, pir_dtype dtype, pir_tensor *out, pi
 pir_status pir_mutably_shaped_shape(pir_tensors shape, pir_dtype dtype, pir_tensor *out, pir_error *err) {
     pir_axis_ints dims;
     PIR_CHECK(pir_read_axis_ints(shape, "shape", &dims, err));
-    PIR_CHECK(pir_shaped_shape((pir_ints){dims.at, dims.count < 0 ? 0 : (size_t)dims.count}, dtype, out, err));
+    PIR_CHECK(
+        pir_shaped_shape((pir_ints){dims.at, dims.count < 0 ? 0 : (size_t)dims.count}, dtype, out, err));
     if (dims.count < 0) out->type.rank = PIR_UNKNOWN;
     return PIR_OK;
 }
@@ -32,7 +33,8 @@ pir_status pir_like_shape(const pir_tensor *x, pir_dtype dtype, pir_tensor *out,
     return PIR_OK;
 }
 
-pir_status pir_listed_shape(pir_ints shape, pir_dtype dtype, pir_attrs values, pir_tensor *out, pir_error *err) {
+pir_status pir_listed_shape(pir_ints shape, pir_dtype dtype, pir_attrs values, pir_tensor *out,
+                            pir_error *err) {
     PIR_CHECK(pir_shaped_shape(shape, dtype, out, err));
     PIR_CHECK(pir_type_check(&out->type, err));
     PIR_REQUIRE(err, pir_type_count(&out->type) == (int64_t)values.count, "%zu values do not fill %s",
@@ -55,7 +57,8 @@ static pir_status borrow_dimension(const pir_tensor *input, pir_ints shape, int6
 
 /* The batch of an input with a LoD is its sequences, and only one with data is sure to have shown its LoD. */
 pir_status pir_full_batch_size_like_shape(const pir_full_batch_size_like_args *a, pir_error *err) {
-    PIR_CHECK(borrow_dimension(a->input, a->shape, a->input_dim_idx, a->output_dim_idx, a->dtype, a->out, err));
+    PIR_CHECK(
+        borrow_dimension(a->input, a->shape, a->input_dim_idx, a->output_dim_idx, a->dtype, a->out, err));
     size_t levels = pir_lod_levels(a->input->lod);
     if (a->input_dim_idx == 0 && (levels || !a->input->data))
         a->out->type.dims[a->output_dim_idx] =
@@ -65,7 +68,8 @@ pir_status pir_full_batch_size_like_shape(const pir_full_batch_size_like_args *a
 
 pir_status pir_uniform_random_batch_size_like_shape(const pir_uniform_random_batch_size_like_args *a,
                                                     pir_error *err) {
-    PIR_REQUIRE(err, a->diag_num <= 0 || a->diag_step >= 0, "diag_step %" PRId64 " is negative", a->diag_step);
+    PIR_REQUIRE(err, a->diag_num <= 0 || a->diag_step >= 0, "diag_step %" PRId64 " is negative",
+                a->diag_step);
     return borrow_dimension(a->input, a->shape, a->input_dim_idx, a->output_dim_idx, a->dtype, a->out, err);
 }
 
@@ -108,9 +112,10 @@ pir_status pir_arange_shape(const pir_arange_args *a, pir_error *err) {
     if (pir_element_known(a->start, 0) && pir_element_known(a->end, 0) && pir_element_known(a->step, 0)) {
         bool real = pir_dtype_is_real(a->dtype);
         PIR_REQUIRE(err, real ? pir_real_at(a->step, 0) != 0 : pir_int_at(a->step, 0) != 0, "step is 0");
-        count = real ? count_real_steps(pir_real_at(a->start, 0), pir_real_at(a->end, 0), pir_real_at(a->step, 0),
-                                        a->dtype)
-                     : count_int_steps(pir_int_at(a->start, 0), pir_int_at(a->end, 0), pir_int_at(a->step, 0));
+        count = real
+                    ? count_real_steps(pir_real_at(a->start, 0), pir_real_at(a->end, 0),
+                                       pir_real_at(a->step, 0), a->dtype)
+                    : count_int_steps(pir_int_at(a->start, 0), pir_int_at(a->end, 0), pir_int_at(a->step, 0));
     }
     return pir_shaped_shape(PIR_INTS(count), a->dtype, a->out, err);
 }

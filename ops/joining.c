@@ -51,7 +51,8 @@ pir_status pir_concatenated_type(pir_tensors pieces, int64_t axis, pir_type *typ
 pir_status pir_stacked_type(pir_tensors pieces, int64_t axis, pir_type *type, pir_error *err) {
     PIR_REQUIRE(err, pieces.count > 0, "x holds no tensors");
     *type = pieces.at[0]->type;
-    for (size_t i = 1; i < pieces.count; i++) PIR_TRY(err, agree_on_type(type, &pieces.at[i]->type, err), "x[%zu]", i);
+    for (size_t i = 1; i < pieces.count; i++)
+        PIR_TRY(err, agree_on_type(type, &pieces.at[i]->type, err), "x[%zu]", i);
     return pir_insert_dim(type, axis, (int64_t)pieces.count, err);
 }
 
@@ -153,7 +154,8 @@ pir_status pir_split_with_num_shape(const pir_split_with_num_args *a, pir_error 
 }
 
 pir_status pir_concat_grad_shape(const pir_concat_grad_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->x.count == a->x_grad.count, "there are %zu operands, but %zu gradients", a->x.count, a->x_grad.count);
+    PIR_REQUIRE(err, a->x.count == a->x_grad.count, "there are %zu operands, but %zu gradients", a->x.count,
+                a->x_grad.count);
     pir_type joined;
     PIR_CHECK(pir_concatenated_type(a->x, pir_int_at(a->axis, 0), &joined, err));
     for (size_t i = 0; i < a->x.count; i++) a->x_grad.at[i]->type = a->x.at[i]->type;
@@ -165,7 +167,8 @@ pir_status pir_unstack_shape(const pir_tensor *x, int64_t axis, pir_tensors out,
     if (piece.rank >= 0) {
         int at;
         PIR_CHECK(pir_check_real_axis(axis, &piece, &at, err));
-        PIR_REQUIRE(err, pir_dims_agree(piece.dims[at], (int64_t)out.count), "axis %d has size %" PRId64 ", but there are %zu results", at, piece.dims[at], out.count);
+        PIR_REQUIRE(err, pir_dims_agree(piece.dims[at], (int64_t)out.count),
+                    "axis %d has size %" PRId64 ", but there are %zu results", at, piece.dims[at], out.count);
         pir_remove_dim(&piece, at);
     }
     for (size_t i = 0; i < out.count; i++) out.at[i]->type = piece;
@@ -175,11 +178,13 @@ pir_status pir_unstack_shape(const pir_tensor *x, int64_t axis, pir_tensors out,
 pir_status pir_partial_concat_shape(const pir_partial_concat_args *a, pir_error *err) {
     PIR_REQUIRE(err, a->x.count > 0, "x holds no tensors");
     pir_type each = pir_type_of_rank(a->x.at[0]->type.dtype, 2);
-    for (size_t i = 0; i < a->x.count; i++) PIR_TRY(err, agree_on_type(&each, &a->x.at[i]->type, err), "x[%zu]", i);
+    for (size_t i = 0; i < a->x.count; i++)
+        PIR_TRY(err, agree_on_type(&each, &a->x.at[i]->type, err), "x[%zu]", i);
     int64_t columns = each.dims[1], start = a->start_index, taken = a->length < 0 ? PIR_UNKNOWN : a->length;
     if (columns >= 0) {
         if (start < 0) start += columns;
-        PIR_REQUIRE(err, start >= 0 && start <= columns && taken <= columns - start, "start_index and length go outside the %" PRId64 " columns", columns);
+        PIR_REQUIRE(err, start >= 0 && start <= columns && taken <= columns - start,
+                    "start_index and length go outside the %" PRId64 " columns", columns);
         taken = pir_dim_known(taken, columns - start);
     }
     a->out->type = PIR_TYPE(each.dtype, each.dims[0], pir_dim_mul(taken, (int64_t)a->x.count));

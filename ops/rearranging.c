@@ -5,7 +5,8 @@
 
 static pir_status keep_type_along(const pir_tensor *x, pir_ints axes, pir_tensor *out, pir_error *err) {
     out->type = x->type;
-    for (size_t i = 0; i < axes.count && x->type.rank >= 0; i++) PIR_CHECK(pir_check_axis(axes.at[i], x->type.rank, NULL, err));
+    for (size_t i = 0; i < axes.count && x->type.rank >= 0; i++)
+        PIR_CHECK(pir_check_axis(axes.at[i], x->type.rank, NULL, err));
     return PIR_OK;
 }
 
@@ -21,13 +22,16 @@ pir_status pir_reverse_shape(const pir_reverse_args *a, pir_error *err) {
 
 pir_status pir_roll_shape(const pir_roll_args *a, pir_error *err) {
     int64_t shifts = pir_int_array_count(a->shifts), wanted = a->axis.count ? (int64_t)a->axis.count : 1;
-    PIR_REQUIRE(err, pir_dims_agree(shifts, wanted), "shifts has %" PRId64 " items, not %" PRId64, shifts, wanted);
+    PIR_REQUIRE(err, pir_dims_agree(shifts, wanted), "shifts has %" PRId64 " items, not %" PRId64, shifts,
+                wanted);
     return keep_type_along(a->x, a->axis, a->out, err);
 }
 
 /* Gives `out` the type of a batch of images. Their rows and columns are the two axes from `rows` on. */
-static pir_status start_images(const pir_tensor *x, const char *data_format, pir_tensor *out, int64_t **channels, int64_t **rows, pir_error *err) {
-    PIR_REQUIRE(err, pir_is(data_format, "NCHW") || pir_is(data_format, "NHWC"), "data_format is \"%s\", not NCHW or NHWC", data_format);
+static pir_status start_images(const pir_tensor *x, const char *data_format, pir_tensor *out,
+                               int64_t **channels, int64_t **rows, pir_error *err) {
+    PIR_REQUIRE(err, pir_is(data_format, "NCHW") || pir_is(data_format, "NHWC"),
+                "data_format is \"%s\", not NCHW or NHWC", data_format);
     PIR_CHECK(pir_check_rank(x, "x", 4, 4, err));
     out->type = x->type.rank < 0 ? pir_type_of_rank(x->type.dtype, 4) : x->type;
     *channels = &out->type.dims[pir_ends_in_channels(data_format) ? 3 : 1];
@@ -42,7 +46,8 @@ static pir_status check_factor(int64_t factor, const char *name, pir_error *err)
 
 static pir_status divide(int64_t *dim, int64_t divisor, const char *what, pir_error *err) {
     if (*dim < 0) return PIR_OK;
-    PIR_REQUIRE(err, *dim % divisor == 0, "%" PRId64 " %s cannot be cut into groups of %" PRId64, *dim, what, divisor);
+    PIR_REQUIRE(err, *dim % divisor == 0, "%" PRId64 " %s cannot be cut into groups of %" PRId64, *dim, what,
+                divisor);
     *dim /= divisor;
     return PIR_OK;
 }
@@ -68,14 +73,16 @@ pir_status pir_channel_shuffle_shape(const pir_channel_shuffle_args *a, pir_erro
     int64_t *channels, *size;
     PIR_CHECK(check_factor(a->groups, "groups", err));
     PIR_CHECK(start_images(a->x, a->data_format, a->out, &channels, &size, err));
-    PIR_REQUIRE(err, *channels < 0 || *channels % a->groups == 0, "%" PRId64 " channels do not make %" PRId64 " groups", *channels, a->groups);
+    PIR_REQUIRE(err, *channels < 0 || *channels % a->groups == 0,
+                "%" PRId64 " channels do not make %" PRId64 " groups", *channels, a->groups);
     return PIR_OK;
 }
 
 pir_status pir_temporal_shift_shape(const pir_temporal_shift_args *a, pir_error *err) {
     int64_t *channels, *size;
     PIR_CHECK(check_factor(a->seg_num, "seg_num", err));
-    PIR_REQUIRE(err, a->shift_ratio >= 0 && a->shift_ratio <= 0.5, "shift_ratio is %g, outside [0, 0.5]", a->shift_ratio);
+    PIR_REQUIRE(err, a->shift_ratio >= 0 && a->shift_ratio <= 0.5, "shift_ratio is %g, outside [0, 0.5]",
+                a->shift_ratio);
     PIR_CHECK(start_images(a->x, a->data_format, a->out, &channels, &size, err));
     int64_t frames = a->out->type.dims[0];
     return divide(&frames, a->seg_num, "frames", err);
@@ -106,7 +113,8 @@ pir_view pir_diagonal_view(const pir_type *type, int64_t offset, int64_t row_axi
     return view;
 }
 
-static pir_status check_plane(int64_t row_axis, int64_t column_axis, int rank, int *rows, int *columns, pir_error *err) {
+static pir_status check_plane(int64_t row_axis, int64_t column_axis, int rank, int *rows, int *columns,
+                              pir_error *err) {
     PIR_CHECK(pir_check_axis(row_axis, rank, rows, err));
     PIR_CHECK(pir_check_axis(column_axis, rank, columns, err));
     PIR_REQUIRE(err, *rows != *columns, "a diagonal needs two axes, but both are %d", *rows);

@@ -23,8 +23,8 @@ unsigned pir_broadcast_axis_set(const pir_tensor *x, const pir_tensor *target) {
 }
 
 static pir_status check_axes(pir_ints axis, int rank, bool *known, pir_error *err) {
-    PIR_REQUIRE(err, axis.count <= (size_t)(rank ? rank : 1), "there are %zu axes, but x has rank %d", axis.count,
-                rank);
+    PIR_REQUIRE(err, axis.count <= (size_t)(rank ? rank : 1), "there are %zu axes, but x has rank %d",
+                axis.count, rank);
     unsigned seen = 0;
     *known = true;
     for (size_t i = 0; i < axis.count; i++) {
@@ -39,7 +39,8 @@ static pir_status check_axes(pir_ints axis, int rank, bool *known, pir_error *er
 }
 
 /* Items of `axis` may be PIR_UNKNOWN_INT. */
-pir_status pir_reduce_shape(const pir_tensor *x, pir_ints axis, bool keepdim, pir_tensor *out, pir_error *err) {
+pir_status pir_reduce_shape(const pir_tensor *x, pir_ints axis, bool keepdim, pir_tensor *out,
+                            pir_error *err) {
     int rank = x->type.rank;
     out->type = pir_type_of_rank(x->type.dtype, keepdim ? rank : !axis.count || !rank ? 0 : PIR_UNKNOWN);
     if (rank < 0) return PIR_OK;
@@ -60,7 +61,8 @@ pir_status pir_reduce_mutable_shape(const pir_tensor *x, pir_tensors axis, bool 
                                     pir_error *err) {
     pir_axis_ints ints;
     PIR_CHECK(pir_read_axis_ints(axis, "axis", &ints, err));
-    if (ints.count >= 0) return pir_reduce_shape(x, (pir_ints){ints.at, (size_t)ints.count}, keepdim, out, err);
+    if (ints.count >= 0)
+        return pir_reduce_shape(x, (pir_ints){ints.at, (size_t)ints.count}, keepdim, out, err);
     out->type = pir_type_of_rank(x->type.dtype, keepdim ? x->type.rank : PIR_UNKNOWN);
     return PIR_OK;
 }
@@ -99,11 +101,13 @@ pir_status pir_reduce_as_shape(const pir_reduce_as_args *a, pir_error *err) {
 }
 
 pir_status pir_prod_shape(const pir_prod_args *a, pir_error *err) {
-    return pir_reduce_mutable_shape(a->x, a->reduce_all ? (pir_tensors){0} : a->axis, a->keepdim, a->out, err);
+    return pir_reduce_mutable_shape(a->x, a->reduce_all ? (pir_tensors){0} : a->axis, a->keepdim, a->out,
+                                    err);
 }
 
 pir_status pir_frobenius_norm_shape(const pir_frobenius_norm_args *a, pir_error *err) {
-    return pir_reduce_mutable_shape(a->x, a->reduce_all ? (pir_tensors){0} : a->axis, a->keep_dim, a->out, err);
+    return pir_reduce_mutable_shape(a->x, a->reduce_all ? (pir_tensors){0} : a->axis, a->keep_dim, a->out,
+                                    err);
 }
 
 pir_status pir_logsumexp_shape(const pir_logsumexp_args *a, pir_error *err) {
@@ -137,7 +141,8 @@ pir_status pir_arg_extreme_shape(const pir_tensor *x, const pir_tensor *axis, bo
     PIR_CHECK(pir_reduce_shape(x, (pir_ints){&along, !flatten}, keepdims, out, err));
     PIR_REQUIRE(err, pir_type_count(&x->type) != 0 || pir_type_count(&out->type) <= 0,
                 "%s has no element to choose", PIR_DESCRIBE(&x->type));
-    if (keepdims && !flatten && x->type.rank == 0) out->type = PIR_TYPE(dtype, 1); /* unlike other reductions */
+    if (keepdims && !flatten && x->type.rank == 0)
+        out->type = PIR_TYPE(dtype, 1); /* unlike other reductions */
     out->type.dtype = dtype == PIR_UNDEFINED ? PIR_I64 : dtype;
     return pir_check_indices(out, "the result", err);
 }

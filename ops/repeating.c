@@ -3,9 +3,11 @@
 #include "ops/axes.h"
 
 /* `target` is matched with `x` from the last axis. A size of -1 keeps that of `x`. */
-static pir_status expand_to(const pir_tensor *x, const pir_axis_ints *target, pir_tensor *out, pir_error *err) {
+static pir_status expand_to(const pir_tensor *x, const pir_axis_ints *target, pir_tensor *out,
+                            pir_error *err) {
     out->type = pir_type_of_rank(x->type.dtype, target->count);
-    PIR_REQUIRE(err, target->count < 0 || x->type.rank <= target->count, "cannot expand %s to %d axes", PIR_DESCRIBE(&x->type), target->count);
+    PIR_REQUIRE(err, target->count < 0 || x->type.rank <= target->count, "cannot expand %s to %d axes",
+                PIR_DESCRIBE(&x->type), target->count);
     for (int back = 1; back <= target->count; back++) {
         int64_t size = target->at[target->count - back];
         bool is_new = x->type.rank >= 0 && back > x->type.rank;
@@ -15,7 +17,8 @@ static pir_status expand_to(const pir_tensor *x, const pir_axis_ints *target, pi
         else if (size == -1 && !is_new)
             size = dim;
         else
-            PIR_REQUIRE(err, size >= 0 && (dim == 1 || pir_dims_agree(dim, size)), "cannot expand axis %d of %s to %" PRId64, -back, PIR_DESCRIBE(&x->type), size);
+            PIR_REQUIRE(err, size >= 0 && (dim == 1 || pir_dims_agree(dim, size)),
+                        "cannot expand axis %d of %s to %" PRId64, -back, PIR_DESCRIBE(&x->type), size);
         out->type.dims[target->count - back] = size;
     }
     pir_drop_stale_lod(x, out);
@@ -30,7 +33,9 @@ pir_status pir_expand_shape(const pir_expand_args *a, pir_error *err) {
 
 /* `y` counts only if `target_shape` is incomplete. */
 pir_status pir_expand_as_shape(const pir_expand_as_args *a, pir_error *err) {
-    PIR_REQUIRE(err, a->target_shape.count <= PIR_MAX_RANK, "target_shape has %zu items, but the rank is at most %d", a->target_shape.count, PIR_MAX_RANK);
+    PIR_REQUIRE(err, a->target_shape.count <= PIR_MAX_RANK,
+                "target_shape has %zu items, but the rank is at most %d", a->target_shape.count,
+                PIR_MAX_RANK);
     pir_axis_ints target = {.count = (int)a->target_shape.count};
     bool complete = target.count > 0;
     for (int i = 0; i < target.count; i++) {
@@ -40,7 +45,8 @@ pir_status pir_expand_as_shape(const pir_expand_as_args *a, pir_error *err) {
     }
     if (a->y && !complete) {
         target.count = a->y->type.rank;
-        for (int i = 0; i < target.count; i++) target.at[i] = pir_dim(a->y, i) < 0 ? PIR_UNKNOWN_INT : pir_dim(a->y, i);
+        for (int i = 0; i < target.count; i++)
+            target.at[i] = pir_dim(a->y, i) < 0 ? PIR_UNKNOWN_INT : pir_dim(a->y, i);
     }
     return expand_to(a->x, &target, a->out, err);
 }
@@ -61,7 +67,8 @@ pir_status pir_tile_shape(const pir_tile_args *a, pir_error *err) {
 }
 
 static pir_status give_all(pir_tensors inputs, pir_type type, pir_tensors out, pir_error *err) {
-    PIR_REQUIRE(err, inputs.count == out.count, "there are %zu operands, but %zu results", inputs.count, out.count);
+    PIR_REQUIRE(err, inputs.count == out.count, "there are %zu operands, but %zu results", inputs.count,
+                out.count);
     for (size_t i = 0; i < out.count; i++) {
         type.dtype = inputs.at[i]->type.dtype;
         out.at[i]->type = type;
@@ -81,7 +88,8 @@ pir_status pir_meshgrid_shape(const pir_meshgrid_args *a, pir_error *err) {
 pir_status pir_broadcast_tensors_shape(const pir_broadcast_tensors_args *a, pir_error *err) {
     PIR_REQUIRE(err, a->input.count > 0, "input holds no tensors");
     pir_type common = a->input.at[0]->type;
-    for (size_t i = 1; i < a->input.count; i++) PIR_CHECK(pir_broadcast_types(&common, &a->input.at[i]->type, &common, err));
+    for (size_t i = 1; i < a->input.count; i++)
+        PIR_CHECK(pir_broadcast_types(&common, &a->input.at[i]->type, &common, err));
     return give_all(a->input, common, a->out, err);
 }
 
@@ -95,7 +103,9 @@ pir_status pir_repeat_interleave_shape(const pir_repeat_interleave_args *a, pir_
     return PIR_OK;
 }
 
-pir_status pir_repeat_interleave_with_tensor_index_shape(const pir_repeat_interleave_with_tensor_index_args *a, pir_error *err) {
+pir_status
+pir_repeat_interleave_with_tensor_index_shape(const pir_repeat_interleave_with_tensor_index_args *a,
+                                              pir_error *err) {
     PIR_CHECK(pir_check_indices(a->repeats, "repeats", err));
     a->out->type = a->x->type;
     if (a->x->type.rank < 0) return PIR_OK;

@@ -14,13 +14,15 @@ static pir_status give_both(const pir_tensor *x, pir_tensor *out, pir_tensor *in
 }
 
 /* `out` is `x` with `k` along the axis, whose number comes back in `at` if it has one. */
-static pir_status keep_first(const pir_tensor *x, int64_t axis, int64_t k, pir_tensor *out, int *at, pir_error *err) {
+static pir_status keep_first(const pir_tensor *x, int64_t axis, int64_t k, pir_tensor *out, int *at,
+                             pir_error *err) {
     PIR_REQUIRE(err, k >= 0 || k == PIR_UNKNOWN_INT, "k is %" PRId64, k);
     out->type = x->type;
     if (x->type.rank < 0) return PIR_OK;
     PIR_CHECK(pir_check_axis(axis, x->type.rank, at, err));
     int64_t length = x->type.rank ? x->type.dims[*at] : 1;
-    PIR_REQUIRE(err, length < 0 || k <= length, "k is %" PRId64 ", but the axis has size %" PRId64, k, length);
+    PIR_REQUIRE(err, length < 0 || k <= length, "k is %" PRId64 ", but the axis has size %" PRId64, k,
+                length);
     out->type.dims[*at] = k < 0 ? PIR_UNKNOWN : k;
     return PIR_OK;
 }
@@ -54,14 +56,17 @@ pir_status pir_searchsorted_shape(const pir_searchsorted_args *a, pir_error *err
     PIR_CHECK(pir_check_rank(a->sorted_sequence, "sorted_sequence", 1, PIR_MAX_RANK, err));
     PIR_CHECK(check_ordered(a->sorted_sequence, err));
     bool paired = sorted->rank <= 1 || pir_dims_agree(sorted->rank, values->rank);
-    for (int axis = 0; paired && axis < sorted->rank - 1; axis++) paired = pir_dims_agree(sorted->dims[axis], pir_dim(a->values, axis));
-    PIR_REQUIRE(err, paired, "%s and %s must differ only in their last axis", PIR_DESCRIBE(sorted), PIR_DESCRIBE(values));
+    for (int axis = 0; paired && axis < sorted->rank - 1; axis++)
+        paired = pir_dims_agree(sorted->dims[axis], pir_dim(a->values, axis));
+    PIR_REQUIRE(err, paired, "%s and %s must differ only in their last axis", PIR_DESCRIBE(sorted),
+                PIR_DESCRIBE(values));
     a->out->type = *values;
     a->out->type.dtype = a->out_int32 ? PIR_I32 : PIR_I64;
     return check_ordered(a->values, err);
 }
 
-static pir_status distinct_shapes(const pir_tensor *x, pir_ints axis, pir_dtype dtype, pir_tensor *out, pir_tensor *inverse, pir_tensor *counts, pir_error *err) {
+static pir_status distinct_shapes(const pir_tensor *x, pir_ints axis, pir_dtype dtype, pir_tensor *out,
+                                  pir_tensor *inverse, pir_tensor *counts, pir_error *err) {
     PIR_REQUIRE(err, axis.count <= 1, "axis has %zu items, not one or none", axis.count);
     int64_t items = axis.count ? PIR_UNKNOWN : pir_type_count(&x->type);
     out->type = axis.count ? x->type : PIR_TYPE(x->type.dtype, PIR_UNKNOWN);

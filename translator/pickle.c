@@ -199,7 +199,7 @@ static pir_status remember(machine *m, size_t width) {
 static pir_status recall(machine *m, size_t width) {
     uint64_t index;
     PIR_CHECK(take_number(m, width, &index));
-    PIR_REQUIRE(m->err, index < m->memo_count && m->memo[index], DAMAGED);
+    PIR_REQUIRE(m->err, m->memo && index < m->memo_count && m->memo[index], DAMAGED);
     return push(m, m->memo[index]);
 }
 

@@ -185,7 +185,8 @@ void pir_weights_sort(pir_weights *weights) {
     if (weights->count) qsort((void *)weights->at, weights->count, sizeof(pir_weight *), by_name);
 }
 
-pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name, const pir_type *declared) {
+pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name,
+                            const pir_type *declared) {
     pir_weight **grown = pir_arena_grow(arena, (void *)weights->at, weights->count, sizeof(pir_weight *));
     pir_weight *weight = PIR_NEW(arena, pir_weight, 1);
     if (!grown || !weight) return NULL;

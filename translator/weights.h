@@ -22,7 +22,8 @@ typedef struct {
 } pir_weights;
 
 /* NULL when memory runs out. */
-pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name, const pir_type *declared);
+pir_weight *pir_weights_add(pir_weights *weights, pir_arena *arena, const char *name,
+                            const pir_type *declared);
 /* Into the order of a combined file. */
 void pir_weights_sort(pir_weights *weights);
 

@@ -34,7 +34,8 @@ static pir_status write_tensor(pir_writer *file, const pir_tensor *tensor, pir_e
 }
 
 /* Leaves `file` unopened if there are no weights. */
-static pir_status write_weights(pir_weights *weights, const char *path, pir_arena *arena, pir_writer *file, pir_error *err) {
+static pir_status write_weights(pir_weights *weights, const char *path, pir_arena *arena, pir_writer *file,
+                                pir_error *err) {
     if (!weights->count) return PIR_OK;
     pir_weights_sort(weights);
     const char *weights_path = pir_path_with_extension(arena, path, ".pdiparams");
@@ -42,12 +43,13 @@ static pir_status write_weights(pir_weights *weights, const char *path, pir_aren
     PIR_CHECK(pir_writer_open(file, weights_path, err));
     for (size_t i = 0; i < weights->count; i++)
         if (!i || strcmp(weights->at[i - 1]->name, weights->at[i]->name) != 0)
-            PIR_TRY(err, write_tensor(file, weights->at[i]->tensor, err), "weight '%s'", weights->at[i]->name);
+            PIR_TRY(err, write_tensor(file, weights->at[i]->tensor, err), "weight '%s'",
+                    weights->at[i]->name);
     return pir_writer_finish(file, err);
 }
 
 pir_status pir_write_with_listed_weights(pir_weights *listed, const char *path, const void *bytes,
-                                  size_t size, pir_error *err) {
+                                         size_t size, pir_error *err) {
     PIR_REQUIRE(err, pir_path_kind_of(path) != PIR_PATH_FOLDER, "cannot write %s: it is a folder", path);
     pir_arena arena = {0};
     pir_writer file, weights = {0};
@@ -63,10 +65,12 @@ pir_status pir_write_with_listed_weights(pir_weights *listed, const char *path, 
     return status;
 }
 
-static pir_status list_parameters(const pir_program *program, pir_arena *arena, pir_weights *weights, pir_error *err) {
+static pir_status list_parameters(const pir_program *program, pir_arena *arena, pir_weights *weights,
+                                  pir_error *err) {
     for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
         if (op->def != &pir_op_parameter || !op->weight) continue;
-        pir_weight *weight = pir_weights_add(weights, arena, ((const pir_parameter_args *)op->args)->parameter_name, &op->weight->type);
+        pir_weight *weight = pir_weights_add(
+            weights, arena, ((const pir_parameter_args *)op->args)->parameter_name, &op->weight->type);
         if (!weight) return pir_out_of_memory(err);
         weight->tensor = op->weight;
     }

@@ -11,6 +11,7 @@ pir_status pir_write_with_weights(const pir_program *program, const char *path, 
                                   size_t size, pir_error *err);
 
 /* The same with these weights, which it sorts. */
-pir_status pir_write_with_listed_weights(pir_weights *listed, const char *path, const void *bytes, size_t size, pir_error *err);
+pir_status pir_write_with_listed_weights(pir_weights *listed, const char *path, const void *bytes,
+                                         size_t size, pir_error *err);
 
 #endif

@@ -10,7 +10,8 @@ pir_status pir_assert_any_portable(pir_context *ctx, const pir_assert_args *a, p
     for (size_t i = 0; i < a->data.count; i++) {
         const pir_tensor *tensor = a->data.at[i];
         pir_error_append(err, "; %s:", PIR_DESCRIBE(&tensor->type));
-        for (size_t k = 0; k < shown && k < pir_count(tensor); k++) pir_error_append(err, " %g", pir_real_at(tensor, k));
+        for (size_t k = 0; k < shown && k < pir_count(tensor); k++)
+            pir_error_append(err, " %g", pir_real_at(tensor, k));
     }
     return PIR_INVALID;
 }

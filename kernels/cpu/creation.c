@@ -21,12 +21,14 @@ pir_status pir_full_of_element_any_portable(pir_context *ctx, const pir_tensor *
     return PIR_OK;
 }
 
-pir_status pir_full_int_array_any_portable(pir_context *ctx, const pir_full_int_array_args *a, pir_error *err) {
+pir_status pir_full_int_array_any_portable(pir_context *ctx, const pir_full_int_array_args *a,
+                                           pir_error *err) {
     for (size_t i = 0; i < a->value.count; i++) pir_store_int(a->out->data, a->dtype, i, a->value.at[i]);
     return PIR_OK;
 }
 
-pir_status pir_assign_value_any_portable(pir_context *ctx, pir_attrs values, pir_tensor *out, pir_error *err) {
+pir_status pir_assign_value_any_portable(pir_context *ctx, pir_attrs values, pir_tensor *out,
+                                         pir_error *err) {
     for (size_t i = 0; i < values.count; i++)
         if (pir_attr_is_integer(values.at[i]))
             pir_store_int(out->data, out->type.dtype, i, values.at[i].integer);
@@ -38,14 +40,16 @@ pir_status pir_assign_value_any_portable(pir_context *ctx, pir_attrs values, pir
 pir_status pir_eye_any_portable(pir_context *ctx, const pir_eye_args *a, pir_error *err) {
     size_t rows = (size_t)a->out->type.dims[0], columns = (size_t)a->out->type.dims[1];
     pir_fill(a->out, 0);
-    for (size_t i = 0; i < rows && i < columns; i++) pir_store_int(a->out->data, a->dtype, i * columns + i, 1);
+    for (size_t i = 0; i < rows && i < columns; i++)
+        pir_store_int(a->out->data, a->dtype, i * columns + i, 1);
     return PIR_OK;
 }
 
 pir_status pir_randint_any_portable(pir_context *ctx, const pir_randint_args *a, pir_error *err) {
     uint64_t state = pir_random_start(ctx, 0), choices = (uint64_t)a->high - (uint64_t)a->low;
     for (size_t i = 0, count = pir_count(a->out); i < count; i++)
-        pir_store_int(a->out->data, a->dtype, i, (int64_t)((uint64_t)a->low + pir_random_bits(&state) % choices));
+        pir_store_int(a->out->data, a->dtype, i,
+                      (int64_t)((uint64_t)a->low + pir_random_bits(&state) % choices));
     return PIR_OK;
 }
 

@@ -41,14 +41,17 @@ static void add_rows(const void *closure, size_t row, size_t end, size_t worker)
     const pir_fused_enlarge_add_args *a = closure;
     size_t width = (size_t)pir_dim(a->out, 2), channels = (size_t)pir_dim(a->out, 3);
     for (float *out = (float *)a->out->data + row * width * channels; row < end; row++) {
-        pir_enlarged_row x = pir_enlarge_row(a->x, 1, a->out, row), coarse = pir_enlarge_row(a->coarse, a->factor, a->out, row);
+        pir_enlarged_row x = pir_enlarge_row(a->x, 1, a->out, row),
+                         coarse = pir_enlarge_row(a->coarse, a->factor, a->out, row);
         pir_enlarged_row gate = a->gate ? pir_enlarge_row(a->gate, 1, a->out, row) : x;
         for (size_t i = 0; i < width; i++)
             for (size_t c = 0; c < channels; c++)
-                *out++ = pir_enlarged_pixel(x, i)[c] * (a->gate ? pir_enlarged_pixel(gate, i)[c] : 1) + pir_enlarged_pixel(coarse, i)[c];
+                *out++ = pir_enlarged_pixel(x, i)[c] * (a->gate ? pir_enlarged_pixel(gate, i)[c] : 1) +
+                         pir_enlarged_pixel(coarse, i)[c];
     }
 }
 
-pir_status pir_fused_enlarge_add_f32_portable(pir_context *ctx, const pir_fused_enlarge_add_args *a, pir_error *err) {
+pir_status pir_fused_enlarge_add_f32_portable(pir_context *ctx, const pir_fused_enlarge_add_args *a,
+                                              pir_error *err) {
     return pir_share_rows(ctx, a->out, add_rows, a);
 }

@@ -2,7 +2,8 @@
 #include "kernels/cpu/elements.h"
 #include "kernels/cpu/picks.h"
 
-static pir_status gather_along(pir_context *ctx, const pir_tensor *x, const pir_tensor *index, int64_t axis, pir_tensor *out, pir_error *err) {
+static pir_status gather_along(pir_context *ctx, const pir_tensor *x, const pir_tensor *index, int64_t axis,
+                               pir_tensor *out, pir_error *err) {
     pir_picks picks;
     PIR_CHECK(pir_picks_along(ctx, &x->type, index, axis, &picks, err));
     return pir_gather(ctx, out, x, &picks);
@@ -22,14 +23,16 @@ pir_status pir_gather_nd_any_portable(pir_context *ctx, const pir_gather_nd_args
     return pir_gather(ctx, a->out, a->x, &picks);
 }
 
-pir_status pir_take_along_axis_any_portable(pir_context *ctx, const pir_take_along_axis_args *a, pir_error *err) {
+pir_status pir_take_along_axis_any_portable(pir_context *ctx, const pir_take_along_axis_args *a,
+                                            pir_error *err) {
     pir_picks picks;
     PIR_CHECK(pir_picks_in_place(ctx, &a->arr->type, a->indices, a->axis, &picks, err));
     return pir_gather(ctx, a->out, a->arr, &picks);
 }
 
 pir_status pir_index_sample_any_portable(pir_context *ctx, const pir_index_sample_args *a, pir_error *err) {
-    return pir_take_along_axis_any_portable(ctx, &(pir_take_along_axis_args){.arr = a->x, .indices = a->index, .axis = 1, .out = a->out}, err);
+    return pir_take_along_axis_any_portable(
+        ctx, &(pir_take_along_axis_args){.arr = a->x, .indices = a->index, .axis = 1, .out = a->out}, err);
 }
 
 pir_status pir_masked_select_any_portable(pir_context *ctx, const pir_masked_select_args *a, pir_error *err) {
@@ -66,7 +69,8 @@ pir_status pir_one_hot_any_portable(pir_context *ctx, const pir_one_hot_args *a,
     pir_fill(a->out, 0);
     for (size_t i = 0, count = pir_count(a->x); i < count; i++, row += classes) {
         int64_t label = pir_int_at(a->x, i);
-        PIR_REQUIRE(err, label >= 0 && label < classes, "%" PRId64 " is not one of %" PRId64 " classes", label, classes);
+        PIR_REQUIRE(err, label >= 0 && label < classes, "%" PRId64 " is not one of %" PRId64 " classes",
+                    label, classes);
         row[label] = 1;
     }
     return PIR_OK;

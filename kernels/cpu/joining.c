@@ -65,7 +65,8 @@ pir_status pir_split_any_portable(pir_context *ctx, const pir_tensor *x, const p
     return cut(ctx, x, pir_int_at(axis, 0), out);
 }
 
-pir_status pir_unstack_any_portable(pir_context *ctx, const pir_tensor *x, int64_t axis, pir_tensors out, pir_error *err) {
+pir_status pir_unstack_any_portable(pir_context *ctx, const pir_tensor *x, int64_t axis, pir_tensors out,
+                                    pir_error *err) {
     return cut(ctx, x, axis, out);
 }
 
@@ -78,9 +79,11 @@ pir_status pir_concat_grad_any_portable(pir_context *ctx, const pir_concat_grad_
     return PIR_OK;
 }
 
-pir_status pir_partial_concat_any_portable(pir_context *ctx, const pir_partial_concat_args *a, pir_error *err) {
+pir_status pir_partial_concat_any_portable(pir_context *ctx, const pir_partial_concat_args *a,
+                                           pir_error *err) {
     size_t rows = (size_t)pir_dim(a->out, 0), width = (size_t)pir_dim(a->out, 1) / a->x.count;
-    int64_t columns = pir_dim(a->x.at[0], 1), start = a->start_index < 0 ? a->start_index + columns : a->start_index;
+    int64_t columns = pir_dim(a->x.at[0], 1),
+            start = a->start_index < 0 ? a->start_index + columns : a->start_index;
     pir_view from = pir_band(rows, (size_t)columns, (size_t)start, width);
     for (size_t i = 0; i < a->x.count; i++) {
         pir_view to = pir_band(rows, width * a->x.count, i * width, width);

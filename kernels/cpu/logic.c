@@ -13,11 +13,11 @@ pir_status pir_cast_any_portable(pir_context *ctx, const pir_cast_args *a, pir_e
 }
 
 /* The logical ops are the bitwise ones on operands made bool. The closure is the result. */
-#define BIT_LOOP(name, operator)                                                                     \
-    static void name(const void *closure, const void *const *in, void *out, size_t count) {          \
-        const uint8_t *x = in[0], *y = in[1];                                                        \
-        size_t bytes = count * pir_dtype_size(((const pir_tensor *)closure)->type.dtype);            \
-        for (size_t i = 0; i < bytes; i++) ((uint8_t *)out)[i] = (uint8_t)(x[i] operator y[i]);      \
+#define BIT_LOOP(name, operator)                                                                \
+    static void name(const void *closure, const void *const *in, void *out, size_t count) {     \
+        const uint8_t *x = in[0], *y = in[1];                                                   \
+        size_t bytes = count * pir_dtype_size(((const pir_tensor *)closure)->type.dtype);       \
+        for (size_t i = 0; i < bytes; i++) ((uint8_t *)out)[i] = (uint8_t)(x[i] operator y[i]); \
     }
 
 BIT_LOOP(and_loop, &)

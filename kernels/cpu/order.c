@@ -7,7 +7,8 @@
 
 uint64_t pir_order_key(const pir_tensor *x, size_t index) {
     pir_dtype dtype = x->type.dtype;
-    if (!pir_dtype_is_real(dtype)) return (uint64_t)pir_load_int(x->data, dtype, index) ^ (dtype == PIR_U64 ? 0 : SIGN);
+    if (!pir_dtype_is_real(dtype))
+        return (uint64_t)pir_load_int(x->data, dtype, index) ^ (dtype == PIR_U64 ? 0 : SIGN);
     double value = dtype == PIR_F32 ? ((const float *)x->data)[index] : pir_load_real(x->data, dtype, index);
     if (isnan(value)) return UINT64_MAX;
     uint64_t bits;

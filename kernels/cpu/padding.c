@@ -29,7 +29,8 @@ pir_status pir_pad_any_portable(pir_context *ctx, const pir_pad_args *a, pir_err
 
 pir_status pir_crop_any_portable(pir_context *ctx, const pir_crop_args *a, pir_error *err) {
     int64_t corner[PIR_MAX_RANK] = {0};
-    for (int64_t axis = 0; axis < pir_int_array_count(a->offsets); axis++) corner[axis] = -pir_int_array_at(a->offsets, (size_t)axis);
+    for (int64_t axis = 0; axis < pir_int_array_count(a->offsets); axis++)
+        corner[axis] = -pir_int_array_at(a->offsets, (size_t)axis);
     return place(ctx, a->x, corner, a->out);
 }
 
@@ -41,17 +42,20 @@ static int64_t source_of(int64_t position, int64_t dim, pir_pad_mode mode) {
 }
 
 /* Every volume of the batch takes its points from the same places. */
-static pir_status pad_from_itself(pir_context *ctx, const pir_pad3d_args *a, const pir_margins *margins, pir_error *err) {
+static pir_status pad_from_itself(pir_context *ctx, const pir_pad3d_args *a, const pir_margins *margins,
+                                  pir_error *err) {
     const pir_type *x = &a->x->type, *out = &a->out->type;
     int depth = pir_ends_in_channels(a->data_format) ? 1 : 2, end = depth + 3;
-    pir_lanes volumes = {(size_t)pir_type_product(x, 0, depth), (size_t)pir_type_product(x, depth, end), (size_t)pir_type_product(x, end, 5)};
+    pir_lanes volumes = {(size_t)pir_type_product(x, 0, depth), (size_t)pir_type_product(x, depth, end),
+                         (size_t)pir_type_product(x, end, 5)};
     pir_picks picks;
     PIR_CHECK(pir_picks_start(ctx, volumes, (size_t)pir_type_product(out, depth, end), &picks, err));
     const int64_t *from = x->dims + depth, *to = out->dims + depth, *before = margins->before + depth;
     size_t *pick = picks.at;
     for (int64_t plane = 0; plane < to[0]; plane++)
         for (int64_t row = 0; row < to[1]; row++) {
-            int64_t line = source_of(plane - before[0], from[0], margins->mode) * from[1] + source_of(row - before[1], from[1], margins->mode);
+            int64_t line = source_of(plane - before[0], from[0], margins->mode) * from[1] +
+                           source_of(row - before[1], from[1], margins->mode);
             for (int64_t column = 0; column < to[2]; column++)
                 *pick++ = (size_t)(line * from[2] + source_of(column - before[2], from[2], margins->mode));
         }

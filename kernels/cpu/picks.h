@@ -17,18 +17,23 @@ pir_status pir_picks_start(pir_context *ctx, pir_lanes lanes, size_t count, pir_
 /* These take negative indices to count from the end, and refuse any that are out of range. */
 
 /* Each index is a position along one axis. */
-pir_status pir_picks_along(pir_context *ctx, const pir_type *x, const pir_tensor *index, int64_t axis, pir_picks *picks, pir_error *err);
+pir_status pir_picks_along(pir_context *ctx, const pir_type *x, const pir_tensor *index, int64_t axis,
+                           pir_picks *picks, pir_error *err);
 /* The last axis of `index` holds a position for each leading axis. */
-pir_status pir_picks_by_rows(pir_context *ctx, const pir_type *x, const pir_tensor *index, pir_picks *picks, pir_error *err);
+pir_status pir_picks_by_rows(pir_context *ctx, const pir_type *x, const pir_tensor *index, pir_picks *picks,
+                             pir_error *err);
 /* Each index picks one element: the one at its own place in `index`, but for the position along `axis`. */
-pir_status pir_picks_in_place(pir_context *ctx, const pir_type *x, const pir_tensor *index, int64_t axis, pir_picks *picks, pir_error *err);
+pir_status pir_picks_in_place(pir_context *ctx, const pir_type *x, const pir_tensor *index, int64_t axis,
+                              pir_picks *picks, pir_error *err);
 /* The positions, in row-major order, of the elements of `mask` that are not zero. */
 pir_status pir_picks_where(pir_context *ctx, const pir_tensor *mask, pir_picks *picks, pir_error *err);
 
 /* Fills `out` with the picked part of `x`. Gives PIR_OK, so that a kernel can end with it. */
 pir_status pir_gather(pir_context *ctx, pir_tensor *out, const pir_tensor *x, const pir_picks *picks);
 
-/* `x` repeated to the dimensions of `type`: itself if it has as many elements, else a copy in scratch memory. */
-pir_status pir_broadcast_copy(pir_context *ctx, const pir_tensor *x, const pir_type *type, pir_tensor *copy, pir_error *err);
+/* `x` repeated to the dimensions of `type`: itself if it has as many elements, else a copy in scratch memory.
+ */
+pir_status pir_broadcast_copy(pir_context *ctx, const pir_tensor *x, const pir_type *type, pir_tensor *copy,
+                              pir_error *err);
 
 #endif

@@ -24,7 +24,8 @@ pir_status pir_reverse_any_portable(pir_context *ctx, const pir_reverse_args *a,
 }
 
 /* Each shifted axis, from `axis` on, cuts the block in two parts that change places. */
-static void roll_block(pir_context *ctx, const pir_roll_args *a, const int64_t *shifts, int axis, pir_view to, pir_view from) {
+static void roll_block(pir_context *ctx, const pir_roll_args *a, const int64_t *shifts, int axis, pir_view to,
+                       pir_view from) {
     if (axis == to.rank) {
         pir_copy_view(ctx, a->out, &to, a->x, &from);
         return;
@@ -59,8 +60,9 @@ pir_status pir_roll_any_portable(pir_context *ctx, const pir_roll_args *a, pir_e
 static pir_view shuffled_pixels(const pir_type *deep, int64_t factor, const char *data_format) {
     const int64_t *d = deep->dims, area = factor * factor;
     bool last = pir_ends_in_channels(data_format);
-    pir_view split = pir_view_of(last ? &PIR_TYPE(deep->dtype, d[0], d[1], d[2], d[3] / area, factor, factor)
-                                      : &PIR_TYPE(deep->dtype, d[0], d[1] / area, factor, factor, d[2], d[3]));
+    pir_view split =
+        pir_view_of(last ? &PIR_TYPE(deep->dtype, d[0], d[1], d[2], d[3] / area, factor, factor)
+                         : &PIR_TYPE(deep->dtype, d[0], d[1] / area, factor, factor, d[2], d[3]));
     return pir_view_permute(&split, PIR_INTS(0, 1, 4, 2, 5, 3).at); /* the same for both layouts */
 }
 
@@ -70,7 +72,8 @@ pir_status pir_pixel_shuffle_any_portable(pir_context *ctx, const pir_pixel_shuf
     return pir_read_view(ctx, a->out, a->x, &view);
 }
 
-pir_status pir_pixel_unshuffle_any_portable(pir_context *ctx, const pir_pixel_unshuffle_args *a, pir_error *err) {
+pir_status pir_pixel_unshuffle_any_portable(pir_context *ctx, const pir_pixel_unshuffle_args *a,
+                                            pir_error *err) {
     if (pir_count(a->x) == 0) return PIR_OK;
     pir_view view = shuffled_pixels(&a->out->type, a->downscale_factor, a->data_format);
     return pir_write_view(ctx, a->out, &view, a->x);
@@ -80,16 +83,19 @@ static pir_lanes channels_of(const pir_tensor *images, const char *data_format) 
     return pir_lanes_along(&images->type, pir_ends_in_channels(data_format) ? 3 : 1);
 }
 
-pir_status pir_channel_shuffle_any_portable(pir_context *ctx, const pir_channel_shuffle_args *a, pir_error *err) {
+pir_status pir_channel_shuffle_any_portable(pir_context *ctx, const pir_channel_shuffle_args *a,
+                                            pir_error *err) {
     if (pir_count(a->x) == 0) return PIR_OK;
     pir_lanes x = channels_of(a->x, a->data_format);
-    pir_view split = pir_view_of(&PIR_TYPE(a->x->type.dtype, (int64_t)x.outer, a->groups, (int64_t)x.length / a->groups, (int64_t)x.inner));
+    pir_view split = pir_view_of(&PIR_TYPE(a->x->type.dtype, (int64_t)x.outer, a->groups,
+                                           (int64_t)x.length / a->groups, (int64_t)x.inner));
     pir_view view = pir_view_permute(&split, PIR_INTS(0, 2, 1, 3).at);
     return pir_read_view(ctx, a->out, a->x, &view);
 }
 
 /* Moves channels [first, end) of each clip `delay` frames on. */
-static void delay_channels(pir_context *ctx, const pir_temporal_shift_args *a, int64_t first, int64_t end, int64_t delay) {
+static void delay_channels(pir_context *ctx, const pir_temporal_shift_args *a, int64_t first, int64_t end,
+                           int64_t delay) {
     const int64_t *d = a->x->type.dims;
     pir_view to = pir_view_of(&PIR_TYPE(a->x->type.dtype, d[0] / a->seg_num, a->seg_num, d[1], d[2], d[3]));
     pir_view_narrow(&to, pir_ends_in_channels(a->data_format) ? 4 : 2, first, end - first, 1);
@@ -99,11 +105,13 @@ static void delay_channels(pir_context *ctx, const pir_temporal_shift_args *a, i
     pir_copy_view(ctx, a->out, &to, a->x, &from);
 }
 
-pir_status pir_temporal_shift_any_portable(pir_context *ctx, const pir_temporal_shift_args *a, pir_error *err) {
+pir_status pir_temporal_shift_any_portable(pir_context *ctx, const pir_temporal_shift_args *a,
+                                           pir_error *err) {
     if (pir_count(a->x) == 0) return PIR_OK;
     int64_t channels = (int64_t)channels_of(a->x, a->data_format).length;
     float share = (float)channels * a->shift_ratio;
-    int64_t delayed = (int64_t)share, moved = (int64_t)(2 * share) < channels ? (int64_t)(2 * share) : channels;
+    int64_t delayed = (int64_t)share,
+            moved = (int64_t)(2 * share) < channels ? (int64_t)(2 * share) : channels;
     pir_fill(a->out, 0);
     delay_channels(ctx, a, 0, delayed, 1);
     delay_channels(ctx, a, delayed, moved, -1);
@@ -140,7 +148,8 @@ static pir_status clear_rows(pir_tensor *out, int64_t diagonal, bool right_side)
     for (size_t line = 0, bytes = pir_bytes(out); line * width < bytes; line++) {
         int64_t edge = (int64_t)line % rows + diagonal + right_side;
         size_t left = (size_t)(edge < 0 ? 0 : edge > columns ? columns : edge) * size;
-        memset((char *)out->data + line * width + (right_side ? left : 0), 0, right_side ? width - left : left);
+        memset((char *)out->data + line * width + (right_side ? left : 0), 0,
+               right_side ? width - left : left);
     }
     return PIR_OK;
 }

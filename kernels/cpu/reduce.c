@@ -5,7 +5,8 @@
 
 enum { TOTALS_AT_ONCE = 256 };
 
-/* The kept or the reduced dimensions, innermost first: without those of size 1, and with neighbours merged. */
+/* The kept or the reduced dimensions, innermost first: without those of size 1, and with neighbours merged.
+ */
 typedef struct {
     size_t rank, count;
     size_t dims[PIR_MAX_RANK], strides[PIR_MAX_RANK]; /* strides are in bytes */
@@ -32,7 +33,8 @@ static void add_axis(axis_group *group, size_t dim, size_t stride) {
 
 static size_t offset_in(const axis_group *group, size_t index) {
     size_t offset = 0, d = 0;
-    for (; d + 1 < group->rank; index /= group->dims[d++]) offset += index % group->dims[d] * group->strides[d];
+    for (; d + 1 < group->rank; index /= group->dims[d++])
+        offset += index % group->dims[d] * group->strides[d];
     return offset + index * group->strides[d];
 }
 
@@ -69,8 +71,8 @@ static void reduce_results(const void *closure, size_t begin, size_t end, size_t
     }
 }
 
-pir_status pir_reduce(pir_context *ctx, pir_reducer reducer, const pir_tensor *x, unsigned axes, pir_tensor *out,
-                      pir_error *err) {
+pir_status pir_reduce(pir_context *ctx, pir_reducer reducer, const pir_tensor *x, unsigned axes,
+                      pir_tensor *out, pir_error *err) {
     pir_tensor converted;
     PIR_CHECK(pir_converted(ctx, x, out->type.dtype, &converted, err));
     reduction r = {reducer, converted.data, .kept.count = 1, .reduced.count = 1, .out = out};
@@ -88,9 +90,11 @@ PIR_REDUCTION_LOOPS(all, uint8_t, int64_t, integer, x != 0, (a & b))
 PIR_REDUCTION_LOOPS(any, uint8_t, int64_t, integer, x, a | b)
 
 pir_status pir_all_any_portable(pir_context *ctx, const pir_all_args *a, pir_error *err) {
-    return pir_reduce(ctx, (pir_reducer){{.integer = 1}, all_along, all_across}, a->x, pir_axis_set(a->x, a->axis), a->out, err);
+    return pir_reduce(ctx, (pir_reducer){{.integer = 1}, all_along, all_across}, a->x,
+                      pir_axis_set(a->x, a->axis), a->out, err);
 }
 
 pir_status pir_any_any_portable(pir_context *ctx, const pir_any_args *a, pir_error *err) {
-    return pir_reduce(ctx, (pir_reducer){{.integer = 0}, any_along, any_across}, a->x, pir_axis_set(a->x, a->axis), a->out, err);
+    return pir_reduce(ctx, (pir_reducer){{.integer = 0}, any_along, any_across}, a->x,
+                      pir_axis_set(a->x, a->axis), a->out, err);
 }

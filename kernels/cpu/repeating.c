@@ -29,19 +29,24 @@ pir_status pir_meshgrid_any_portable(pir_context *ctx, const pir_meshgrid_args *
     return PIR_OK;
 }
 
-pir_status pir_broadcast_tensors_any_portable(pir_context *ctx, const pir_broadcast_tensors_args *a, pir_error *err) {
-    for (size_t i = 0; i < a->out.count; i++) PIR_CHECK(pir_expand_any_portable(ctx, a->input.at[i], a->out.at[i], err));
+pir_status pir_broadcast_tensors_any_portable(pir_context *ctx, const pir_broadcast_tensors_args *a,
+                                              pir_error *err) {
+    for (size_t i = 0; i < a->out.count; i++)
+        PIR_CHECK(pir_expand_any_portable(ctx, a->input.at[i], a->out.at[i], err));
     return PIR_OK;
 }
 
-pir_status pir_repeat_interleave_any_portable(pir_context *ctx, const pir_repeat_interleave_args *a, pir_error *err) {
+pir_status pir_repeat_interleave_any_portable(pir_context *ctx, const pir_repeat_interleave_args *a,
+                                              pir_error *err) {
     pir_lanes x = pir_lanes_along(&a->x->type, a->axis);
     int64_t inner = (int64_t)x.inner;
-    pir_view view = {.rank = 3, .dims = {(int64_t)(x.outer * x.length), a->repeats, inner}, .strides = {inner, 0, 1}};
+    pir_view view = {
+        .rank = 3, .dims = {(int64_t)(x.outer * x.length), a->repeats, inner}, .strides = {inner, 0, 1}};
     return pir_read_view(ctx, a->out, a->x, &view);
 }
 
-pir_status pir_repeat_interleave_with_tensor_index_any_portable(pir_context *ctx, const pir_repeat_interleave_with_tensor_index_args *a, pir_error *err) {
+pir_status pir_repeat_interleave_with_tensor_index_any_portable(
+    pir_context *ctx, const pir_repeat_interleave_with_tensor_index_args *a, pir_error *err) {
     int64_t total = 0;
     for (size_t i = 0; i < pir_count(a->repeats); i++) {
         int64_t count = pir_int_at(a->repeats, i);

@@ -1,4 +1,5 @@
-/* Writes go in the order of the indices, on one thread, so that those to one place always give the same result. */
+/* Writes go in the order of the indices, on one thread, so that those to one place always give the same
+ * result. */
 #include "generated/kernels.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/elements.h"
@@ -30,10 +31,12 @@ static void combine(void *to, const void *from, size_t count, pir_dtype dtype, p
         for (size_t i = 0; i < count; i++) ((float *)to)[i] += ((const float *)from)[i];
     else if (pir_dtype_is_real(dtype))
         for (size_t i = 0; i < count; i++)
-            pir_store_real(to, dtype, i, combine_reals(pir_load_real(to, dtype, i), pir_load_real(from, dtype, i), how));
+            pir_store_real(to, dtype, i,
+                           combine_reals(pir_load_real(to, dtype, i), pir_load_real(from, dtype, i), how));
     else
         for (size_t i = 0; i < count; i++)
-            pir_store_int(to, dtype, i, combine_integers(pir_load_int(to, dtype, i), pir_load_int(from, dtype, i), how));
+            pir_store_int(to, dtype, i,
+                          combine_integers(pir_load_int(to, dtype, i), pir_load_int(from, dtype, i), how));
 }
 
 static void divide_element(pir_tensor *out, size_t i, size_t by) {
@@ -45,12 +48,15 @@ static void divide_element(pir_tensor *out, size_t i, size_t by) {
 }
 
 /* Without `include_self`, the first write to a place replaces what was there. */
-static pir_status scatter(pir_context *ctx, pir_tensor *out, const pir_picks *picks, const pir_tensor *updates, pir_combiner how, bool include_self, pir_error *err) {
+static pir_status scatter(pir_context *ctx, pir_tensor *out, const pir_picks *picks,
+                          const pir_tensor *updates, pir_combiner how, bool include_self, pir_error *err) {
     pir_dtype dtype = out->type.dtype;
-    PIR_REQUIRE(err, how == PIR_COMBINE_ASSIGN || (dtype != PIR_C64 && dtype != PIR_C128), "complex numbers can only be assigned");
+    PIR_REQUIRE(err, how == PIR_COMBINE_ASSIGN || (dtype != PIR_C64 && dtype != PIR_C128),
+                "complex numbers can only be assigned");
     if (pir_count(out) == 0) return PIR_OK;
     pir_lanes lanes = picks->lanes;
-    size_t tallied = how == PIR_COMBINE_MEAN || !include_self ? lanes.outer * lanes.length : 0, size = lanes.inner * pir_dtype_size(dtype);
+    size_t tallied = how == PIR_COMBINE_MEAN || !include_self ? lanes.outer * lanes.length : 0,
+           size = lanes.inner * pir_dtype_size(dtype);
     PIR_SCRATCH(ctx, size_t, writes, tallied, err);
     memset(writes, 0, tallied * sizeof *writes);
     const char *from = updates->data;
@@ -58,7 +64,8 @@ static pir_status scatter(pir_context *ctx, pir_tensor *out, const pir_picks *pi
         for (size_t i = 0; i < picks->count; i++, from += size) {
             size_t place = outer * lanes.length + picks->at[i];
             bool replaces = tallied && writes[place]++ == 0 && !include_self;
-            combine((char *)out->data + place * size, from, lanes.inner, dtype, replaces ? PIR_COMBINE_ASSIGN : how);
+            combine((char *)out->data + place * size, from, lanes.inner, dtype,
+                    replaces ? PIR_COMBINE_ASSIGN : how);
         }
     for (size_t i = 0; how == PIR_COMBINE_MEAN && i < tallied * lanes.inner; i++)
         if (writes[i / lanes.inner]) divide_element(out, i, writes[i / lanes.inner] + include_self);
@@ -68,7 +75,8 @@ static pir_status scatter(pir_context *ctx, pir_tensor *out, const pir_picks *pi
 pir_status pir_scatter_any_portable(pir_context *ctx, const pir_scatter_args *a, pir_error *err) {
     pir_picks picks;
     PIR_CHECK(pir_picks_along(ctx, &a->out->type, a->index, 0, &picks, err));
-    return scatter(ctx, a->out, &picks, a->updates, a->overwrite ? PIR_COMBINE_ASSIGN : PIR_COMBINE_ADD, a->overwrite, err);
+    return scatter(ctx, a->out, &picks, a->updates, a->overwrite ? PIR_COMBINE_ASSIGN : PIR_COMBINE_ADD,
+                   a->overwrite, err);
 }
 
 pir_status pir_index_add_any_portable(pir_context *ctx, const pir_index_add_args *a, pir_error *err) {
@@ -77,13 +85,15 @@ pir_status pir_index_add_any_portable(pir_context *ctx, const pir_index_add_args
     return scatter(ctx, a->out, &picks, a->add_value, PIR_COMBINE_ADD, true, err);
 }
 
-pir_status pir_scatter_nd_add_any_portable(pir_context *ctx, const pir_scatter_nd_add_args *a, pir_error *err) {
+pir_status pir_scatter_nd_add_any_portable(pir_context *ctx, const pir_scatter_nd_add_args *a,
+                                           pir_error *err) {
     pir_picks picks;
     PIR_CHECK(pir_picks_by_rows(ctx, &a->out->type, a->index, &picks, err));
     return scatter(ctx, a->out, &picks, a->updates, PIR_COMBINE_ADD, true, err);
 }
 
-pir_status pir_put_along_axis_any_portable(pir_context *ctx, const pir_put_along_axis_args *a, pir_error *err) {
+pir_status pir_put_along_axis_any_portable(pir_context *ctx, const pir_put_along_axis_args *a,
+                                           pir_error *err) {
     pir_combiner how;
     pir_picks picks;
     PIR_CHECK(pir_find_combiner(a->reduce, &how, err));
@@ -98,7 +108,8 @@ pir_status pir_put_along_axis_any_portable(pir_context *ctx, const pir_put_along
     return scatter(ctx, a->out, &picks, &updates, how, a->include_self, err);
 }
 
-pir_status pir_take_along_axis_grad_any_portable(pir_context *ctx, const pir_take_along_axis_grad_args *a, pir_error *err) {
+pir_status pir_take_along_axis_grad_any_portable(pir_context *ctx, const pir_take_along_axis_grad_args *a,
+                                                 pir_error *err) {
     pir_picks picks;
     PIR_CHECK(pir_picks_in_place(ctx, &a->arr->type, a->indices, a->axis, &picks, err));
     pir_fill(a->arr_grad, 0);
@@ -111,7 +122,8 @@ typedef struct {
     pir_type type;
 } index_list;
 
-static pir_status list_index(pir_context *ctx, const pir_type *x, const pir_tensor *index, int *axis, index_list *list, pir_error *err) {
+static pir_status list_index(pir_context *ctx, const pir_type *x, const pir_tensor *index, int *axis,
+                             index_list *list, pir_error *err) {
     list->type = index->type;
     if (index->type.dtype != PIR_BOOL) return pir_picks_along(ctx, x, index, (*axis)++, &list->picks, err);
     PIR_CHECK(pir_picks_where(ctx, index, &list->picks, err));
@@ -122,7 +134,8 @@ static pir_status list_index(pir_context *ctx, const pir_type *x, const pir_tens
 
 static void merge_index(const index_list *list, const pir_type *common, pir_picks *picks) {
     pir_view view = pir_view_broadcast(&list->type, common);
-    for (size_t i = 0; i < picks->count; i++) picks->at[i] = picks->at[i] * list->picks.lanes.length + list->picks.at[pir_view_at(&view, i)];
+    for (size_t i = 0; i < picks->count; i++)
+        picks->at[i] = picks->at[i] * list->picks.lanes.length + list->picks.at[pir_view_at(&view, i)];
 }
 
 pir_status pir_index_put_any_portable(pir_context *ctx, const pir_index_put_args *a, pir_error *err) {
@@ -142,5 +155,6 @@ pir_status pir_index_put_any_portable(pir_context *ctx, const pir_index_put_args
     for (size_t i = 0; i < a->indices.count; i++) merge_index(&lists[i], &common, &picks);
     pir_tensor updates;
     PIR_CHECK(pir_broadcast_copy(ctx, a->value, &part, &updates, err));
-    return scatter(ctx, a->out, &picks, &updates, a->accumulate ? PIR_COMBINE_ADD : PIR_COMBINE_ASSIGN, true, err);
+    return scatter(ctx, a->out, &picks, &updates, a->accumulate ? PIR_COMBINE_ADD : PIR_COMBINE_ASSIGN, true,
+                   err);
 }

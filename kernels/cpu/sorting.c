@@ -37,7 +37,8 @@ static void select_share(const void *closure, size_t begin, size_t end, size_t w
         size_t from = pir_lane_start(s->lanes, lane), to = pir_lane_start(kept, lane);
         select_in_lane(s, from, best);
         for (size_t i = s->skipped; i < s->k; i++, to += kept.inner) {
-            memcpy((char *)s->out->data + to * size, (const char *)s->x->data + (from + best[i].index * kept.inner) * size, size);
+            memcpy((char *)s->out->data + to * size,
+                   (const char *)s->x->data + (from + best[i].index * kept.inner) * size, size);
             ((int64_t *)s->indices->data)[to] = (int64_t)best[i].index;
         }
     }
@@ -49,7 +50,8 @@ static pir_status select_along(pir_context *ctx, selection s, int64_t axis, pir_
     s.room = 2 * s.k + 4 < s.lanes.length ? 2 * s.k + 4 : s.lanes.length;
     PIR_SCRATCH(ctx, pir_keyed, work, 2 * s.room * pir_threads_count(ctx->threads), err);
     s.work = work;
-    pir_parallel_for(ctx->threads, s.lanes.outer * s.lanes.inner, 4 * s.lanes.length + 16 * s.k, select_share, &s);
+    pir_parallel_for(ctx->threads, s.lanes.outer * s.lanes.inner, 4 * s.lanes.length + 16 * s.k, select_share,
+                     &s);
     return PIR_OK;
 }
 
@@ -64,7 +66,9 @@ pir_status pir_argsort_any_portable(pir_context *ctx, const pir_argsort_args *a,
 }
 
 pir_status pir_kthvalue_any_portable(pir_context *ctx, const pir_kthvalue_args *a, pir_error *err) {
-    return select_along(ctx, (selection){a->x, a->out, a->indices, .skipped = (size_t)a->k - 1, .k = (size_t)a->k}, a->axis, err);
+    return select_along(ctx,
+                        (selection){a->x, a->out, a->indices, .skipped = (size_t)a->k - 1, .k = (size_t)a->k},
+                        a->axis, err);
 }
 
 /* Whether element `item` of the sequence belongs before element `value` of the values. */

@@ -22,7 +22,8 @@ static double digamma_of_positive(double x) {
     double sum = 0;
     while (x < ASYMPTOTIC) sum -= 1 / x++;
     double s = 1 / (x * x);
-    return sum + log(x) - 0.5 / x - s * (1. / 12 - s * (1. / 120 - s * (1. / 252 - s * (1. / 240 - s / 132))));
+    return sum + log(x) - 0.5 / x -
+           s * (1. / 12 - s * (1. / 120 - s * (1. / 252 - s * (1. / 240 - s / 132))));
 }
 
 double pir_digamma(double x) {

@@ -1,5 +1,5 @@
-/* After the header, an array only ever grows at its end. A table or record that is too small is left behind for
- * one of at least twice the size, so no more is wasted than is in use. */
+/* After the header, an array only ever grows at its end. A table or record that is too small is left behind
+ * for one of at least twice the size, so no more is wasted than is in use. */
 #include "kernels/cpu/tensor_array.h"
 
 #include "ops/rules.h"
@@ -34,16 +34,19 @@ size_t pir_array_count(const pir_tensor *array) {
 
 pir_status pir_array_get(const pir_tensor *array, int64_t index, pir_array_element *element, pir_error *err) {
     size_t count = pir_array_count(array);
-    PIR_REQUIRE(err, (uint64_t)index < count, "index %" PRId64 " is outside an array of length %zu", index, count);
+    PIR_REQUIRE(err, (uint64_t)index < count, "index %" PRId64 " is outside an array of length %zu", index,
+                count);
     size_t offset = table_of(array)[index];
     PIR_REQUIRE(err, offset, "element %" PRId64 " of the array was never written", index);
     record *r = bytes_at(array, offset);
-    PIR_REQUIRE(err, r->type.dtype == array->type.dtype, "element %" PRId64 " is %s, but the array now holds %s", index,
-                PIR_DESCRIBE(&r->type), pir_dtype_name(array->type.dtype));
+    PIR_REQUIRE(err, r->type.dtype == array->type.dtype,
+                "element %" PRId64 " is %s, but the array now holds %s", index, PIR_DESCRIBE(&r->type),
+                pir_dtype_name(array->type.dtype));
     size_t offsets_size = lod_bytes(r->levels, r->ends);
     element->lod = (pir_lod){.levels = r->levels, .offsets = {r + 1, offsets_size}};
     memcpy(element->lod.ends, r->ends, sizeof r->ends);
-    element->tensor = (pir_tensor){.type = r->type, .data = (char *)(r + 1) + offsets_size, .lod = &element->lod};
+    element->tensor =
+        (pir_tensor){.type = r->type, .data = (char *)(r + 1) + offsets_size, .lod = &element->lod};
     return PIR_OK;
 }
 
@@ -71,7 +74,8 @@ static pir_status lengthen(pir_context *ctx, pir_tensor *array, size_t count, pi
     return PIR_OK;
 }
 
-static pir_status find_record(pir_context *ctx, pir_tensor *array, size_t index, size_t bytes, record **found, pir_error *err) {
+static pir_status find_record(pir_context *ctx, pir_tensor *array, size_t index, size_t bytes, record **found,
+                              pir_error *err) {
     size_t offset = table_of(array)[index], room = offset ? ((record *)bytes_at(array, offset))->room : 0;
     if (!offset || bytes > room) {
         room = bytes > 2 * room ? bytes : 2 * room;
@@ -83,8 +87,11 @@ static pir_status find_record(pir_context *ctx, pir_tensor *array, size_t index,
     return PIR_OK;
 }
 
-pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, const pir_tensor *x, pir_error *err) {
-    PIR_REQUIRE(err, index >= 0 && index < PIR_MAX_ARRAY_LENGTH, "index %" PRId64 " is outside the limit of [0, %d] for an array", index, PIR_MAX_ARRAY_LENGTH - 1);
+pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, const pir_tensor *x,
+                         pir_error *err) {
+    PIR_REQUIRE(err, index >= 0 && index < PIR_MAX_ARRAY_LENGTH,
+                "index %" PRId64 " is outside the limit of [0, %d] for an array", index,
+                PIR_MAX_ARRAY_LENGTH - 1);
     PIR_CHECK(lengthen(ctx, array, (size_t)index + 1, err));
     size_t levels = pir_lod_levels(x->lod), offsets_size = levels ? lod_bytes(levels, x->lod->ends) : 0;
     record *r;

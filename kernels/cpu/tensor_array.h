@@ -14,6 +14,7 @@ size_t pir_array_count(const pir_tensor *array);
 /* Fails if there is no such element, or it was never written. */
 pir_status pir_array_get(const pir_tensor *array, int64_t index, pir_array_element *element, pir_error *err);
 /* Lengthens the array, which must be a result, as needed. Takes amortised time linear in the size of `x`. */
-pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, const pir_tensor *x, pir_error *err);
+pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, const pir_tensor *x,
+                         pir_error *err);
 
 #endif

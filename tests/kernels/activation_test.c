@@ -76,7 +76,8 @@ static const pir_op_case by_hand[] = {
     {"two tensors", &pir_op_swiglu, NULL, "2xf32 [0 1]; 2xf32 [5 2]", "2xf32 [0 1.462117]"},
     {"two halves", &pir_op_swiglu, NULL, "2x2xf64 [1 2 -1 3]", "2x1xf64 [1.462117 -.806824]"},
     {"no halves", &pir_op_swiglu, NULL, "3xf32 [1 2 3]", .error = "has no halves"},
-    {"in inference", &pir_op_rrelu, "lower:0.25,upper:0.75,is_test:true", "2xf32 [-4 4]", "2xf32 [-2 4]; 2xf32 [.5 1]"},
+    {"in inference", &pir_op_rrelu, "lower:0.25,upper:0.75,is_test:true", "2xf32 [-4 4]",
+     "2xf32 [-2 4]; 2xf32 [.5 1]"},
     {"one slope", &pir_op_rrelu, "lower:0.25,upper:0.25", "2xf32 [-4 4]", "2xf32 [-1 4]"},
 };
 

@@ -67,7 +67,8 @@ static const pir_op_case by_hand[] = {
      .error = "outside [0, 1]"},
     {"unknown mode", &pir_op_dropout, "mode:\"other\"", "f32 [4]; -; f32 [0]", .error = "mode must be"},
     {"the type of x", &pir_op_fill, NULL, "2xi32; f64 [7]", "2xi32 [7 7]"},
-    {"one class in each row", &pir_op_multinomial, "replacement:true", "2x3xf32 [0 2 0 0 0 5]; i32 [2]", "2x2xi64 [1 1 2 2]"},
+    {"one class in each row", &pir_op_multinomial, "replacement:true", "2x3xf32 [0 2 0 0 0 5]; i32 [2]",
+     "2x2xi64 [1 1 2 2]"},
     {"more than there are", &pir_op_multinomial, NULL, "3xf32 [0 2 0]; i32 [2]", .error = "no class"},
     {"a negative weight", &pir_op_multinomial, NULL, "2xf32 [1 -1]; i32 [1]", .error = "the weight -1"},
 };

@@ -359,3 +359,10 @@ def test_ops_lists_every_op_in_each_form():
     assert len(names) > 100
     assert re.findall(r"^(\w+\.\w+) ", succeeds("ops"), re.MULTILINE) == names
     assert re.findall(r"^\| `([\w.]+)` \|[^|]*\|[^|]*\|$", succeeds("ops --markdown"), re.MULTILINE) == names
+
+
+def test_the_docs_table_of_ops_is_the_registrys():
+    done = subprocess.run(
+        [BUILD / "pirogue", "ops", "--markdown"], capture_output=True, text=True, check=True
+    )
+    assert (ROOT / "docs" / "ops.md").read_text() == done.stdout, "pirogue ops --markdown > docs/ops.md"

@@ -37,7 +37,6 @@ OWN_DEFAULTS = {
     f"{method}_interp": {"interp_method": method} for method in ("nearest", "linear", "bicubic", "trilinear")
 }
 OWN_DEFAULTS["unique_consecutive"] = {"dtype": "DataType::INT64"}  # of indices; Paddle's is FLOAT32
-OWN_DEFAULTS["lp_pool2d"] = {"pooling_type": "lp"}  # Paddle's is empty
 SCALAR_TYPES = {"int", "int64_t", "float", "double", "bool"}
 
 ARGUMENT = re.compile(r"\s*([\w\[\]]+(?:\(\w+\))?)\s+(\w+)\s*(?:=\s*((?:\{.*?\}|\".*?\"|[^,])+))?\s*(?:,|$)")

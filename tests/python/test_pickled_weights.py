@@ -84,7 +84,7 @@ def test_wrong_and_damaged_files(load):
         load(pickle.dumps({"w": W[:1], "step": STEP}, 4))
     whole = pickle.dumps({"w": W, "step": STEP}, 2)
     for size in range(1, len(whole), 3):
-        with pytest.raises(pirogue.PirogueError, match="m.pdparams"):
+        with pytest.raises(pirogue.PirogueError, match=r"m\.pdparams"):
             load(whole[:size])
 
 

@@ -128,12 +128,14 @@ static void expand_v1(pir_case *c) {
 /* The legacy op lacks the operand that PIR's needs, so this cuts the padding off. */
 static void pad(pir_case *c) {
     pir_ints sides = pir_case_ints(c, "paddings");
-    PIR_CASE_REQUIRE(c, sides.count % 2 == 0 && sides.count / 2 <= PIR_MAX_RANK, "paddings needs two items for each axis");
+    PIR_CASE_REQUIRE(c, sides.count % 2 == 0 && sides.count / 2 <= PIR_MAX_RANK,
+                     "paddings needs two items for each axis");
     pir_value *inner = out_grad(c);
     for (size_t axis = 0; axis < sides.count / 2; axis++) {
         int64_t before = sides.at[2 * axis], after = sides.at[2 * axis + 1];
         PIR_CASE_REQUIRE(c, before >= 0 && after >= 0, "paddings may not be negative");
-        if (before || after) inner = pir_emit_slice(c->b, inner, (int64_t)axis, before, after ? -after : INT32_MAX);
+        if (before || after)
+            inner = pir_emit_slice(c->b, inner, (int64_t)axis, before, after ? -after : INT32_MAX);
     }
     pir_case_bind(c, "X@GRAD", inner);
 }

@@ -30,9 +30,11 @@ static pir_status run(pir_context *ctx, search s) {
 }
 
 pir_status PIR_KERNEL(argmax)(pir_context *ctx, const pir_argmax_args *a, pir_error *err) {
-    return run(ctx, (search){a->x->data, pir_lanes_or_whole(a->x, pir_int_at(a->axis, 0), a->flatten), true, a->out});
+    return run(ctx, (search){a->x->data, pir_lanes_or_whole(a->x, pir_int_at(a->axis, 0), a->flatten), true,
+                             a->out});
 }
 
 pir_status PIR_KERNEL(argmin)(pir_context *ctx, const pir_argmin_args *a, pir_error *err) {
-    return run(ctx, (search){a->x->data, pir_lanes_or_whole(a->x, pir_int_at(a->axis, 0), a->flatten), false, a->out});
+    return run(ctx, (search){a->x->data, pir_lanes_or_whole(a->x, pir_int_at(a->axis, 0), a->flatten), false,
+                             a->out});
 }

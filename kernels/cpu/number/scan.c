@@ -21,7 +21,8 @@ static void scan_lanes(const void *closure, size_t begin, size_t end, size_t wor
 
 pir_status PIR_TYPED(scan)(pir_context *ctx, pir_scan scan) {
     if (scan.lanes.length)
-        pir_parallel_for(ctx->threads, scan.lanes.outer * scan.lanes.inner, scan.lanes.length, scan_lanes, &scan);
+        pir_parallel_for(ctx->threads, scan.lanes.outer * scan.lanes.inner, scan.lanes.length, scan_lanes,
+                         &scan);
     return PIR_OK;
 }
 
@@ -34,7 +35,8 @@ static pir_status running_extreme(const pir_tensor *from, int64_t axis, bool lar
         const pir_element *x = (const pir_element *)from->data + start;
         pir_element extreme = x[0];
         for (size_t i = 0, at = 0; i < lanes.length; i++, at += lanes.inner) {
-            if (pir_is_nan(x[at]) || (largest ? x[at] >= extreme : x[at] <= extreme)) extreme = x[at], best = i;
+            if (pir_is_nan(x[at]) || (largest ? x[at] >= extreme : x[at] <= extreme))
+                extreme = x[at], best = i;
             ((pir_element *)values->data)[start + at] = extreme;
             pir_store_int(indices->data, indices->type.dtype, start + at, (int64_t)best);
         }

@@ -40,11 +40,13 @@ pir_status PIR_KERNEL(gaussian)(pir_context *ctx, const pir_gaussian_args *a, pi
 }
 
 /* By inverting the distribution function between the bounds. */
-pir_status PIR_KERNEL(truncated_gaussian_random)(pir_context *ctx, const pir_truncated_gaussian_random_args *a,
+pir_status PIR_KERNEL(truncated_gaussian_random)(pir_context *ctx,
+                                                 const pir_truncated_gaussian_random_args *a,
                                                  pir_error *err) {
     uint64_t state = pir_random_start(ctx, a->seed);
     double spread = a->std * sqrt(2.0);
-    double low = spread ? erf((a->a - a->mean) / spread) : 0, high = spread ? erf((a->b - a->mean) / spread) : 0;
+    double low = spread ? erf((a->a - a->mean) / spread) : 0,
+           high = spread ? erf((a->b - a->mean) / spread) : 0;
     pir_element *out = a->out->data;
     for (size_t i = 0, count = pir_count(a->out); i < count; i++) {
         double drawn = a->mean + spread * pir_erfinv(low + pir_random_unit(&state) * (high - low));
@@ -63,7 +65,8 @@ pir_status PIR_KERNEL(bernoulli)(pir_context *ctx, const pir_bernoulli_args *a, 
     return PIR_OK;
 }
 
-/* Draws from running totals of the weights. A weight of 0 leaves the total as it was, and so is passed over. */
+/* Draws from running totals of the weights. A weight of 0 leaves the total as it was, and so is passed over.
+ */
 static size_t draw_class(uint64_t *state, const double *totals, size_t classes) {
     double target = pir_random_unit(state) * totals[classes - 1];
     size_t low = 0, high = classes - 1;
@@ -94,7 +97,8 @@ pir_status PIR_KERNEL(multinomial)(pir_context *ctx, const pir_multinomial_args 
     PIR_SCRATCH(ctx, double, totals, classes, err);
     for (size_t i = 0, count = pir_count(a->out); i < count; i++) {
         if (i % samples == 0)
-            memcpy(weights, (const pir_element *)a->x->data + i / samples * classes, classes * sizeof *weights);
+            memcpy(weights, (const pir_element *)a->x->data + i / samples * classes,
+                   classes * sizeof *weights);
         if (i % samples == 0 || !a->replacement) PIR_CHECK(add_up(weights, classes, totals, err));
         size_t drawn = draw_class(&state, totals, classes);
         ((int64_t *)a->out->data)[i] = (int64_t)drawn;

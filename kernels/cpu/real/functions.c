@@ -48,7 +48,8 @@ PIR_BINARY_KERNEL(copysign, PIR_CHEAP, copysign(x, y))
 PIR_BINARY_LOOP(atan2_loop, char, pir_element, atan2(x, y))
 
 pir_status PIR_KERNEL(atan2)(pir_context *ctx, const pir_atan2_args *a, pir_error *err) {
-    return pir_broadcast_converted(ctx, (pir_elementwise){atan2_loop, a, PIR_DEAR, {a->x, a->y}, a->out}, err);
+    return pir_broadcast_converted(ctx, (pir_elementwise){atan2_loop, a, PIR_DEAR, {a->x, a->y}, a->out},
+                                   err);
 }
 
 static void lerp_loop(const void *closure, const void *const *in, void *out, size_t count) {

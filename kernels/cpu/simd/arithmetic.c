@@ -13,11 +13,12 @@ PIR_INLINE void apply_all(operation op, const float *x, const float *y, float *o
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) vec_store(out + i, apply(op, vec_load(x + i), vec_load(y + i)));
     if (i < count)
-        vec_store_part(out + i, apply(op, vec_load_part(x + i, count - i), vec_load_part(y + i, count - i)), count - i);
+        vec_store_part(out + i, apply(op, vec_load_part(x + i, count - i), vec_load_part(y + i, count - i)),
+                       count - i);
 }
 
-/* The result as [outer, repeats, length], where one operand is as large and the other is [outer, 1, length]: a
- * bias, or a gate for each channel of each image. The general walk would spend more on a short row than the
+/* The result as [outer, repeats, length], where one operand is as large and the other is [outer, 1, length]:
+ * a bias, or a gate for each channel of each image. The general walk would spend more on a short row than the
  * arithmetic does. */
 typedef struct {
     const float *x, *y;
@@ -26,7 +27,8 @@ typedef struct {
     size_t outer, repeats, length;
 } repeated_row;
 
-static bool find_repeated_row(const pir_tensor *x, const pir_tensor *y, const pir_tensor *out, repeated_row *r) {
+static bool find_repeated_row(const pir_tensor *x, const pir_tensor *y, const pir_tensor *out,
+                              repeated_row *r) {
     size_t count = pir_count(out);
     *r = (repeated_row){x->data, y->data, out->data, pir_count(x) != count, 1, 1, 1};
     if (count == 0 || (r->x_repeats && pir_count(y) != count)) return false;
@@ -45,7 +47,8 @@ PIR_INLINE void apply_rows(operation op, repeated_row r, size_t row, size_t end)
     for (size_t outer = row / r.repeats; row < end; outer++) {
         const float *x = r.x + (r.x_repeats ? outer : row) * r.length;
         const float *y = r.y + (r.x_repeats ? row : outer) * r.length;
-        for (size_t stop = pir_least(end, (outer + 1) * r.repeats); row < stop; row++, x += x_step, y += y_step)
+        for (size_t stop = pir_least(end, (outer + 1) * r.repeats); row < stop;
+             row++, x += x_step, y += y_step)
             apply_all(op, x, y, r.out + row * r.length, r.length);
     }
 }
@@ -53,20 +56,21 @@ PIR_INLINE void apply_rows(operation op, repeated_row r, size_t row, size_t end)
 static pir_status combine(pir_context *ctx, const pir_tensor *x, const pir_tensor *y, pir_tensor *out,
                           pir_elementwise_loop *loop, pir_task *rows) {
     repeated_row r;
-    if (!find_repeated_row(x, y, out, &r)) return pir_broadcast(ctx, &(pir_elementwise){loop, NULL, 1, {x, y}, out});
+    if (!find_repeated_row(x, y, out, &r))
+        return pir_broadcast(ctx, &(pir_elementwise){loop, NULL, 1, {x, y}, out});
     pir_parallel_for(ctx->threads, r.outer * r.repeats, r.length, rows, &r);
     return PIR_OK;
 }
 
-#define ARITHMETIC(name, op)                                                                      \
+#define ARITHMETIC(name, op)                                                                       \
     static void name##_loop(const void *closure, const void *const *in, void *out, size_t count) { \
-        apply_all(op, in[0], in[1], out, count);                                                  \
-    }                                                                                             \
-    static void name##_rows(const void *closure, size_t begin, size_t end, size_t worker) {       \
-        apply_rows(op, *(const repeated_row *)closure, begin, end);                               \
-    }                                                                                             \
-    pir_status PIR_KERNEL(name)(pir_context * ctx, const pir_##name##_args *a, pir_error *err) {  \
-        return combine(ctx, a->x, a->y, a->out, name##_loop, name##_rows);                        \
+        apply_all(op, in[0], in[1], out, count);                                                   \
+    }                                                                                              \
+    static void name##_rows(const void *closure, size_t begin, size_t end, size_t worker) {        \
+        apply_rows(op, *(const repeated_row *)closure, begin, end);                                \
+    }                                                                                              \
+    pir_status PIR_KERNEL(name)(pir_context * ctx, const pir_##name##_args *a, pir_error *err) {   \
+        return combine(ctx, a->x, a->y, a->out, name##_loop, name##_rows);                         \
     }
 
 ARITHMETIC(add, ADD)

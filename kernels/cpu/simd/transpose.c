@@ -1,5 +1,5 @@
-/* Permutations that transpose a batch of matrices, as those to and from channels-last do. Memory sets the pace
- * here, so blocks of four by four serve every instruction set. */
+/* Permutations that transpose a batch of matrices, as those to and from channels-last do. Memory sets the
+ * pace here, so blocks of four by four serve every instruction set. */
 #include "generated/kernels.h"
 #include "kernels/cpu/simd/vector.h"
 #include "ops/rules.h"
@@ -40,8 +40,10 @@ static bool find_matrices(const pir_transpose_args *a, job *j) {
 PIR_INLINE void transpose_block(const float *x, size_t x_step, size_t rows, float *out, size_t out_step) {
     quad a = *(const quad *)x, b = *(const quad *)(x + x_step), c = *(const quad *)(x + 2 * x_step);
     quad d = *(const quad *)(x + (rows - 1) * x_step);
-    quad ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5), ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    quad cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5), cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    quad ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5),
+         ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    quad cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5),
+         cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
     *(quad *)out = __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5);
     *(quad *)(out + out_step) = __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7);
     *(quad *)(out + 2 * out_step) = __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5);
@@ -51,12 +53,14 @@ PIR_INLINE void transpose_block(const float *x, size_t x_step, size_t rows, floa
 static void transpose_patch(const job *j, const float *x, float *out, size_t rows, size_t columns) {
     size_t x_step = j->columns, out_step = j->rows, column = 0;
     if (out_step == 3) { /* a colour image: each spare float is written over by the next pixel */
-        for (; column + BLOCK < columns; column += BLOCK) transpose_block(x + column, x_step, 3, out + column * 3, 3);
+        for (; column + BLOCK < columns; column += BLOCK)
+            transpose_block(x + column, x_step, 3, out + column * 3, 3);
     } else if (rows >= BLOCK) {
         for (; column + BLOCK <= columns; column += BLOCK) {
             for (size_t next = 0; next < rows; next += BLOCK) {
                 size_t row = pir_least(next, rows - BLOCK);
-                transpose_block(x + row * x_step + column, x_step, BLOCK, out + column * out_step + row, out_step);
+                transpose_block(x + row * x_step + column, x_step, BLOCK, out + column * out_step + row,
+                                out_step);
             }
         }
     }
@@ -69,8 +73,9 @@ static void transpose_patches(const void *closure, size_t patch, size_t end, siz
     for (; patch < end; patch++) {
         size_t matrix = patch / (j->down * j->across) * j->rows * j->columns;
         size_t row = patch % j->down * PATCH_ROWS, column = patch / j->down % j->across * j->patch_columns;
-        transpose_patch(j, j->x + matrix + row * j->columns + column, j->out + matrix + column * j->rows + row,
-                        pir_least(PATCH_ROWS, j->rows - row), pir_least(j->patch_columns, j->columns - column));
+        transpose_patch(j, j->x + matrix + row * j->columns + column,
+                        j->out + matrix + column * j->rows + row, pir_least(PATCH_ROWS, j->rows - row),
+                        pir_least(j->patch_columns, j->columns - column));
     }
 }
 
@@ -81,6 +86,7 @@ pir_status PIR_KERNEL(transpose)(pir_context *ctx, const pir_transpose_args *a, 
     j.patch_columns = pir_least(PATCH_AREA / patch_rows / CACHE_LINE_FLOATS * CACHE_LINE_FLOATS, j.columns);
     j.down = pir_groups(j.rows, PATCH_ROWS);
     j.across = pir_groups(j.columns, j.patch_columns);
-    pir_parallel_for(ctx->threads, j.batch * j.down * j.across, patch_rows * j.patch_columns, transpose_patches, &j);
+    pir_parallel_for(ctx->threads, j.batch * j.down * j.across, patch_rows * j.patch_columns,
+                     transpose_patches, &j);
     return PIR_OK;
 }

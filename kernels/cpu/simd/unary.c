@@ -13,15 +13,16 @@ static void activate_part(const void *closure, size_t begin, size_t end, size_t 
     PIR_SIMD(activate)(j->activation, j->x + begin, j->out + begin, end - begin);
 }
 
-static pir_status activate(pir_context *ctx, const pir_tensor *x, pir_tensor *out, pir_fused_activation activation) {
+static pir_status activate(pir_context *ctx, const pir_tensor *x, pir_tensor *out,
+                           pir_fused_activation activation) {
     size_t cost = activation.kind >= PIR_FUSED_SIGMOID ? 3 : 1;
     pir_parallel_for(ctx->threads, pir_count(x), cost, activate_part, &(job){activation, x->data, out->data});
     return PIR_OK;
 }
 
-#define ACTIVATION(op, ...)                                                                \
+#define ACTIVATION(op, ...)                                                                  \
     pir_status PIR_KERNEL(op)(pir_context * ctx, const pir_##op##_args *a, pir_error *err) { \
-        return activate(ctx, a->x, a->out, (pir_fused_activation){__VA_ARGS__});           \
+        return activate(ctx, a->x, a->out, (pir_fused_activation){__VA_ARGS__});             \
     }
 
 ACTIVATION(relu, PIR_FUSED_RELU)
