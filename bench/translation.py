@@ -75,14 +75,15 @@ def write_residual_network(prefix: Path, op_count: int) -> Path:
     return legacy.save(prefix, legacy.with_ends(program, ["x"], [last])).program
 
 
-def best_rounds(path: Path, arguments: argparse.Namespace) -> list[Round]:
-    """Pirogue's and Paddle's."""
-    rounds: dict[str, list[Round]] = {engine: [] for engine in ENVIRONMENTS}
+def best_rounds(path: Path, engines: list[str], arguments: argparse.Namespace) -> list[Round]:
+    rounds: dict[str, list[Round]] = {engine: [] for engine in engines}
     for number in range(arguments.rounds):
-        for engine, environment in ENVIRONMENTS.items():
+        for engine in engines:
             report.progress(f"{path}: round {number + 1} of {arguments.rounds}, {engine}")
             rounds[engine].append(
-                environments.call(environment, "translating:measure", engine, path, arguments.seconds)
+                environments.call(
+                    ENVIRONMENTS[engine], "translating:measure", engine, path, arguments.seconds
+                )
             )
     return [Round(min(r.ms for r in found), min(r.added_mb for r in found)) for found in rounds.values()]
 
@@ -90,16 +91,16 @@ def best_rounds(path: Path, arguments: argparse.Namespace) -> list[Round]:
 def program_row(name: str, arguments: argparse.Namespace) -> list[str]:
     path = CORPUS / "programs" / name
     op_count = sum(len(block.ops) for block in legacy.read(path).blocks)
-    ours, theirs = best_rounds(path, arguments)
+    ours, theirs = best_rounds(path, ["pirogue", "paddle3"], arguments)
     figures = [path.stat().st_size / 1e3, ours.ms, theirs.ms, theirs.ms / ours.ms]
     return [f"`{path.parent.name}`", str(op_count), *map(report.figure, figures)]
 
 
 def size_row(op_count: int, arguments: argparse.Namespace) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
-        ours, theirs = best_rounds(write_residual_network(Path(folder, "model"), op_count), arguments)
+        [ours] = best_rounds(write_residual_network(Path(folder, "model"), op_count), ["pirogue"], arguments)
     per_op = [1e3 * ours.ms / op_count, 1024 * ours.added_mb / op_count]
-    figures = [ours.ms, ours.added_mb, *per_op, theirs.ms, theirs.added_mb, theirs.ms / ours.ms]
+    figures = [ours.ms, ours.added_mb, *per_op]
     return [f"{op_count:,}", *map(report.figure, figures)]
 
 
@@ -112,8 +113,10 @@ def main() -> None:
     report.print_table(
         "Real programs", heading, [program_row(name, arguments) for name in arguments.programs]
     )
-    heading = ["Ops", "Pirogue, ms", "MB", "µs an op", "KB an op", "Paddle 3, ms", "MB", "Ratio"]
-    report.print_table("Growth", heading, [size_row(count, arguments) for count in arguments.sizes])
+    heading = ["Ops", "ms", "Added peak memory, MB", "µs an op", "KB an op"]
+    report.print_table(
+        "Pirogue on growing programs", heading, [size_row(count, arguments) for count in arguments.sizes]
+    )
 
 
 if __name__ == "__main__":
