@@ -106,8 +106,8 @@ FUNCTIONS = [
     list_filled_under_a_condition,
     assigned_rows,
 ]
-X = Tensor(np.float32([[0.5, -1, 2], [0.25, 0, -0.75]]))
-FEEDS = [{"x": X, "n": Tensor(np.int64([n]))} for n in (3, 0, 5, 1)]
+X = Tensor(np.array([[0.5, -1, 2], [0.25, 0, -0.75]], np.float32))
+FEEDS = [{"x": X, "n": Tensor(np.array([n], np.int64))} for n in (3, 0, 5, 1)]
 
 
 def export(function, prefix):
