@@ -4,6 +4,7 @@
 #include "dialect/export.h"
 #include "dialect/json.h"
 #include "dialect/json_values.h"
+#include "dialect/later_ops.h"
 #include "dialect/purify.h"
 #include "generated/ops.h"
 #include "ops/rules.h"
@@ -20,6 +21,7 @@ typedef struct {
     pir_arena kept, scratch; /* the second is reset after each op of the body */
     pir_map entries;         /* by id, in decimal */
     size_t op_count;
+    int version;
     pir_error *err;
 } reader;
 
@@ -162,6 +164,32 @@ static pir_status spell_op(reader *r, const json_t *op, pir_spelt_op *spelt) {
 
 static pir_status read_region(reader *r, const json_t *region, pir_block *block, int depth);
 
+/* Our signatures are those of version 1. Of what later versions add, only these leave the results alone. */
+static pir_status refuse_later_attrs(reader *r, const pir_op_def *def, const json_t *attrs) {
+    for (size_t i = 0; r->version > 1 && def->shape && !def->variadic && i < json_array_size(attrs); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(attrs, i), "N"));
+        bool repeats = def == &pir_op_repeat_interleave || def == &pir_op_repeat_interleave_with_tensor_index;
+        bool harmless = !name || pir_is(name, "struct_name") || (repeats && pir_is(name, "output_size"));
+        if (!harmless && pir_def_attr(def, name) == PIR_NO_PORT && pir_def_operand(def, name) == PIR_NO_PORT)
+            return pir_fail(r->err, PIR_UNSUPPORTED,
+                            "its attribute %s is unknown to this release; upgrade Pirogue, or export with "
+                            "Paddle 3.3 or older",
+                            name);
+    }
+    return PIR_OK;
+}
+
+static pir_status assemble(reader *r, pir_builder *b, const json_t *json, const pir_spelt_op *spelt,
+                           pir_port *results, int depth) {
+    pir_op *op = pir_assemble_begin(b, spelt);
+    if (op) PIR_CHECK(refuse_later_attrs(r, op->def, json_object_get(json, "A")));
+    for (size_t i = 0; op && i < spelt->region_count; i++)
+        PIR_CHECK(
+            read_region(r, json_array_get(json_object_get(json, "regions"), i), &op->regions[i], depth + 1));
+    pir_assemble_end(b, spelt, op, results);
+    return PIR_OK;
+}
+
 static pir_status read_named_op(reader *r, pir_builder *b, const json_t *json, const char *name, int depth) {
     if (pir_is(name, "cf.stack_create")) return read_stack_create(r, json);
     if (pir_is(name, "cf.tuple_push")) return read_push(r, json);
@@ -174,11 +202,7 @@ static pir_status read_named_op(reader *r, pir_builder *b, const json_t *json, c
     PIR_CHECK(read_types(r, ids, &spelt));
     pir_port *results = PIR_NEW(&r->scratch, pir_port, spelt.result_count);
     if (!results) return pir_out_of_memory(r->err);
-    pir_op *op = pir_assemble_begin(b, &spelt);
-    for (size_t i = 0; op && i < spelt.region_count; i++)
-        PIR_CHECK(
-            read_region(r, json_array_get(json_object_get(json, "regions"), i), &op->regions[i], depth + 1));
-    pir_assemble_end(b, &spelt, op, results);
+    if (!pir_assemble_later_op(b, &spelt, results)) PIR_CHECK(assemble(r, b, json, &spelt, results, depth));
     PIR_CHECK(b->status);
     for (size_t i = 0; i < spelt.result_count; i++)
         PIR_CHECK(define(r, is_short ? json_object_get(ids, "%") : id_at(ids, i),
@@ -239,7 +263,7 @@ static pir_status read_file(reader *r, const json_t *root, int *version) {
                         ", newer than the %d that this release reads; "
                         "upgrade Pirogue, or export with Paddle 3.3 or older",
                         json_integer_value(number), PIR_JSON_NEWEST_VERSION);
-    *version = (int)json_integer_value(number);
+    *version = r->version = (int)json_integer_value(number);
     entry null_operand = {0};
     if (!pir_map_put(&r->entries, &r->kept, "0", &null_operand)) return pir_out_of_memory(r->err);
     return read_region(r, json_array_get(json_object_get(json_object_get(root, "program"), "regions"), 0),

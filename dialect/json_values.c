@@ -210,9 +210,8 @@ static json_t *payload_of(pir_attr attr) {
     case PIR_ATTR_BOOL: return json_boolean(attr.integer);
     case PIR_ATTR_I32:
     case PIR_ATTR_I64: return json_integer(attr.integer);
-    /* Paddle 3.0 reads "-INF" as the smallest positive number, so it becomes the finite number
-     * nearest it. */
-    case PIR_ATTR_F32: return json_real(fmax(-FLT_MAX, attr.real));
+    /* Paddle 3.0 reads "-INF" as the smallest positive number. The lowest double is -infinity as a float. */
+    case PIR_ATTR_F32:
     case PIR_ATTR_F64: return json_real(fmax(-DBL_MAX, attr.real));
     case PIR_ATTR_STRING: return json_string(attr.string);
     case PIR_ATTR_DTYPE:

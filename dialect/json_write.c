@@ -38,8 +38,9 @@ static json_int_t add_result(writer *w, parts *p, json_t *type) {
 }
 
 static json_t *type_of(const writer *w, const pir_value *value) {
-    if (!w->like[value->id]) return pir_json_type(&value->tensor.type);
-    pir_type type = pir_type_of_rank(value->tensor.type.dtype, w->like[value->id]->tensor.type.rank);
+    const pir_value *like = w->like[value->id];
+    if (!like || like->tensor.type.is_array) return pir_json_type(&(like ? like : value)->tensor.type);
+    pir_type type = pir_type_of_rank(value->tensor.type.dtype, like->tensor.type.rank);
     return pir_json_type(&type);
 }
 
@@ -47,7 +48,7 @@ static json_t *type_of(const writer *w, const pir_value *value) {
 static void keep_first_ranks(writer *w, const pir_op *loop) {
     for (size_t i = 0; i < loop->results[0].count; i++) {
         const pir_value *first = loop->operands[1].at[i], *result = loop->results[0].at[i];
-        if (result->tensor.type.rank >= 0 || result->tensor.type.is_array) continue;
+        if (result->tensor.type.rank >= 0 && !result->tensor.type.is_array) continue;
         w->like[result->id] = w->like[loop->regions[0].arguments.at[i]->id] =
             w->like[first->id] ? w->like[first->id] : first;
     }

@@ -39,6 +39,12 @@ pir_status pir_array_read_shape(const pir_array_read_args *a, pir_error *err) {
     return check_position(a->i, "i", err);
 }
 
+pir_status pir_array_pop_shape(const pir_array_pop_args *a, pir_error *err) {
+    a->array_out->type = a->input->type;
+    a->out->type = element_of(a->input);
+    return check_array(a->input, err);
+}
+
 pir_status pir_array_length_shape(const pir_array_length_args *a, pir_error *err) {
     a->out->type = PIR_TYPE(PIR_I64, 1);
     return check_array(a->x, err);

@@ -24,3 +24,5 @@
 
 - {op: select_input, inputs: {cond: Mask, inputs: X}, outputs: {out: Out}}
 - {op: select_output, inputs: {cond: Mask, x: X}, outputs: {out: Out}}
+
+- {op: array_pop, legacy: false}

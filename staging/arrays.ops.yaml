@@ -30,6 +30,15 @@
   infer_meta: {func: array_read}
   kernel: {func: array_read, cpu: any}
 
+- op: array_pop
+  args: (Tensor input, int index = -1)
+  output: Tensor(array_out), Tensor(out)
+  inplace: (input -> array_out)
+  arrays: input
+  infer_meta: {func: array_pop}
+  kernel: {func: array_pop, cpu: any}
+  storage: {updates: (input -> array_out)}
+
 - op: array_length
   args: (Tensor x)
   output: Tensor(out)

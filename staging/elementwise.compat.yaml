@@ -92,7 +92,6 @@
 - {op: bitwise_xor, inputs: {x: X, y: Y}, outputs: {out: Out}}
 - {op: bitwise_not, inputs: {x: X}, outputs: {out: Out}}
 - {op: where, inputs: {condition: Condition, x: X, y: Y}, outputs: {out: Out}}
-- {op: masked_fill, legacy: false}
 - {op: bitwise_left_shift, legacy: false}
 - {op: bitwise_right_shift, legacy: false}
 - {op: nextafter}

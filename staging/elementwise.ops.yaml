@@ -735,16 +735,6 @@
   lod: (x -> out)
   layout: elementwise
 
-- op: masked_fill
-  args: (Tensor x, Tensor mask, Tensor value)
-  output: Tensor(out)
-  inplace: (x -> out)
-  infer_meta: {func: where, param: [mask, value, x]}
-  kernel: {func: where, param: [mask, value, x], cpu: any}
-  storage: {reuses: (x -> out)}
-  lod: (x -> out)
-  layout: elementwise
-
 - op: bitwise_left_shift
   args: (Tensor x, Tensor y, bool is_arithmetic = true)
   output: Tensor(out)

@@ -33,6 +33,13 @@ pir_status pir_array_read_any_portable(pir_context *ctx, const pir_array_read_ar
     return read_element(ctx, a->array, pir_int_at(a->i, 0), a->out, err);
 }
 
+pir_status pir_array_pop_any_portable(pir_context *ctx, const pir_array_pop_args *a, pir_error *err) {
+    int64_t index = a->index < 0 ? a->index + (int64_t)pir_array_count(a->array_out) : a->index;
+    PIR_CHECK(read_element(ctx, a->array_out, index, a->out, err));
+    pir_array_remove(a->array_out, (size_t)index);
+    return PIR_OK;
+}
+
 pir_status pir_array_length_any_portable(pir_context *ctx, const pir_array_length_args *a, pir_error *err) {
     *(int64_t *)a->out->data = (int64_t)pir_array_count(a->x);
     return PIR_OK;

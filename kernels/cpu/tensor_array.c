@@ -105,3 +105,9 @@ pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, con
     memcpy((char *)(r + 1) + offsets_size, x->data, pir_bytes(x));
     return PIR_OK;
 }
+
+void pir_array_remove(pir_tensor *array, size_t index) {
+    size_t *table = table_of(array), count = --((header *)array->data)->count;
+    memmove(table + index, table + index + 1, (count - index) * sizeof *table);
+    table[count] = 0;
+}

@@ -16,5 +16,7 @@ pir_status pir_array_get(const pir_tensor *array, int64_t index, pir_array_eleme
 /* Lengthens the array, which must be a result, as needed. Takes amortised time linear in the size of `x`. */
 pir_status pir_array_set(pir_context *ctx, pir_tensor *array, int64_t index, const pir_tensor *x,
                          pir_error *err);
+/* Closes up over an element that exists. Its bytes stay, unused. */
+void pir_array_remove(pir_tensor *array, size_t index);
 
 #endif

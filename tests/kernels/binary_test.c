@@ -84,7 +84,6 @@ static const pir_op_case by_hand[] = {
     {"in step", &pir_op_where, NULL, "3xb [1 0 1]; 3xf32 [1 2 3]; 3xf32 [4 5 6]", "3xf32 [1 5 3]"},
     {"two bytes each", &pir_op_where, NULL, "2xb [0 1]; 2xi16 [1 2]; i16 [-3]", "2xi16 [-3 2]"},
     {"no bools", &pir_op_where, NULL, "i32 [1]; f32 [1]; f32 [2]", .error = "must be bool"},
-    {"columns", &pir_op_masked_fill, NULL, "2x2xi64 [1 2 3 4]; 2xb [0 1]; i64 [-1]", "2x2xi64 [1 -1 3 -1]"},
     {"one", &pir_op_add_n, NULL, "2xi32 [1 2]", "2xi32 [1 2]"},
     {"three", &pir_op_add_n, NULL, "2xf32 [1 2] lod[0 2], 2xf32 [10 20], 2xf32 [100 200]",
      "2xf32 [111 222] lod[0 2]"},

@@ -26,7 +26,6 @@ DEFINED_BY_HAND = {
     *("create_array", "create_array_like", "array_length", "array_read", "array_write_", "array_pop"),
     *("array_to_tensor", "tensor_to_array", "slice_array", "slice_array_dense", "assign_array"),
     *("add_n_array", "shape_broadcast"),
-    "masked_fill",  # newer than the tables
 }
 # Where Paddle's generator overrules op_compat.yaml on whether an attribute is an operand.
 OVERRULED = {("pow", "y"): None, ("pow_grad", "y"): None, ("one_hot", "num_classes"): "scalar"}

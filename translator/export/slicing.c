@@ -99,21 +99,27 @@ static void convert_ends(pir_exporter *e, pir_op_desc *desc, const pir_op *op) {
 
 /* ---- Ops. ---- */
 
-static void slice(pir_exporter *e, const pir_op *op) {
-    pir_op_desc *desc = by_rule(e, op);
-    for (size_t i = 0; i < op->def->attr_count; i++)
-        set_ints(e, desc, op->def->attrs[i].legacy_name, pir_op_attr(op, i).ints);
-    pir_export_append(e, desc);
-}
-
-static void strided_slice(pir_exporter *e, const pir_op *op) {
+/* Unless an axis is flagged -1, Paddle 2 reads its bounds from the attributes, even if those are empty. */
+static void write_infer_flags(pir_exporter *e, pir_op_desc *desc, const pir_op *op) {
     static const int64_t known[PIR_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-    pir_op_desc *desc = by_rule(e, op);
-    convert_ends(e, desc, op);
     size_t axes = attr_of(op, "axes").ints.count;
     bool computed = desc && desc->n_inputs > 1;
     set_ints(e, desc, "infer_flags",
              (pir_ints){computed ? unknown : known, axes < PIR_MAX_RANK ? axes : PIR_MAX_RANK});
+}
+
+static void slice(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    for (size_t i = 0; i < op->def->attr_count; i++)
+        set_ints(e, desc, op->def->attrs[i].legacy_name, pir_op_attr(op, i).ints);
+    write_infer_flags(e, desc, op);
+    pir_export_append(e, desc);
+}
+
+static void strided_slice(pir_exporter *e, const pir_op *op) {
+    pir_op_desc *desc = by_rule(e, op);
+    convert_ends(e, desc, op);
+    write_infer_flags(e, desc, op);
     set_ints(e, desc, "decrease_axis", (pir_ints){0});
     pir_export_append(e, desc);
 }

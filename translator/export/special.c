@@ -92,6 +92,7 @@ static void array_write(pir_exporter *e, const pir_op *op) {
 /* Paddle 2 insists that the statistics are updated in place, even when they are not updated. */
 static void batch_norm(pir_exporter *e, const pir_op *op) {
     enum { MEAN = 1, VARIANCE = 2 };
+    if (((const pir_batch_norm_args *)op->args)->epsilon > 1e-3F) e->obstacle = "with an epsilon above 0.001";
     pir_export_share(e, pir_result(op, MEAN), pir_operand(op, MEAN));
     pir_export_share(e, pir_result(op, VARIANCE), pir_operand(op, VARIANCE));
     pir_export_append(e, by_rule(e, op));
@@ -178,6 +179,62 @@ static void without_new_attrs(pir_exporter *e, const pir_op *op) {
     pir_export_append(e, desc);
 }
 
+/* Paddle 2 has no kernels for these on integers, which they leave alone. */
+static void to_whole(pir_exporter *e, const pir_op *op) {
+    if (pir_dtype_is_real(pir_operand(op, 0)->tensor.type.dtype))
+        pir_export_append(e, by_rule(e, op));
+    else
+        assign_out(e, op);
+}
+
+/* Appends an op on one or two variables whose output has the type of `like`, and gives that output. */
+static const char *apply(pir_exporter *e, const pir_value *like, const char *type, const char *x,
+                         const char *y) {
+    const char *out = pir_export_temporary(e, &like->tensor.type);
+    pir_op_desc *desc = pir_export_new_unary(e, type, x, out);
+    if (y) pir_export_input(e, desc, "Y", y);
+    pir_export_append(e, desc);
+    return out;
+}
+
+static const char *times(pir_exporter *e, const pir_value *like, const char *x, float factor) {
+    const char *out = pir_export_temporary(e, &like->tensor.type);
+    pir_op_desc *desc = pir_export_new_unary(e, "scale", x, out);
+    pir_export_attr(e, desc, "scale", PIR_ATTR_F32, PIR_FLOAT_ATTR(factor));
+    pir_export_append(e, desc);
+    return out;
+}
+
+/* Paddle 2 takes halves away from zero. The even neighbour of one is twice the rounded half of it. */
+static void round_half_even(pir_exporter *e, const pir_op *op) {
+    const pir_value *like = pir_operand(op, 0);
+    if (attr_of(op, "decimals").integer) {
+        without_new_attrs(e, op);
+        return;
+    }
+    if (!pir_dtype_is_real(like->tensor.type.dtype)) {
+        assign_out(e, op);
+        return;
+    }
+    const char *x = pir_export_name(e, like), *away = apply(e, like, "round", x, NULL);
+    const char *distance = apply(e, like, "abs", apply(e, like, "elementwise_sub", away, x), NULL);
+    const char *is_half = apply(e, like, "floor", times(e, like, distance, 2), NULL);
+    pir_op_desc *desc = new_op_for(e, op, "where");
+    pir_export_input(e, desc, "Condition", pir_export_cast(e, is_half, PIR_BOOL, NULL));
+    pir_export_input(e, desc, "X", times(e, like, apply(e, like, "round", times(e, like, x, 0.5F), NULL), 2));
+    pir_export_input(e, desc, "Y", away);
+    pir_export_append(e, desc);
+}
+
+/* Paddle 2 shrinks the threshold itself too, so that moves down by one step. */
+static void hardshrink(pir_exporter *e, const pir_op *op) {
+    float threshold = ((const pir_hardshrink_args *)op->args)->threshold;
+    pir_op_desc *desc = by_rule(e, op);
+    if (threshold > 0)
+        pir_export_attr(e, desc, "threshold", PIR_ATTR_F32, PIR_FLOAT_ATTR(nextafterf(threshold, 0)));
+    pir_export_append(e, desc);
+}
+
 static void too_new(pir_exporter *e, const pir_op *op) {
     e->obstacle = "";
 }
@@ -240,7 +297,10 @@ const pir_export_case pir_export_special_cases[] = {
     {&pir_op_cumprod, without_new_attrs},
     {&pir_op_max_pool2d_with_index, without_new_attrs},
     {&pir_op_max_pool3d_with_index, without_new_attrs},
-    {&pir_op_round, without_new_attrs},
+    {&pir_op_floor, to_whole},
+    {&pir_op_ceil, to_whole},
+    {&pir_op_round, round_half_even},
+    {&pir_op_hardshrink, hardshrink},
     {&pir_op_thresholded_relu, without_new_attrs},
     {&pir_op_truncated_gaussian_random, without_new_attrs},
     {&pir_op_copysign, too_new},

@@ -47,3 +47,17 @@ def isolated_map(function: Callable[[Any], Any], items: Sequence[Any], seconds: 
             child.join()
             ours.close()
     return results
+
+
+def attempt_all(function: Callable[[Any], Any], items: Sequence[Any], seconds: int = 20) -> list[Any]:
+    """Gives function(item) for each item, or a string that says how that raised or died."""
+
+    def attempt(item: object) -> object:
+        try:
+            return function(item)
+        except Exception as error:  # Paddle raises a dozen kinds
+            return " ".join(f"{type(error).__name__}: {error}".split())
+
+    return [
+        item.reason if isinstance(item, Crash) else item for item in isolated_map(attempt, items, seconds)
+    ]

@@ -1,5 +1,6 @@
-"""Legacy programs that Pirogue writes, and whether they are what Paddle 2.6.2 declares."""
+"""Programs that Pirogue writes, and whether the legacy ones are what Paddle 2.6.2 declares."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,11 +9,21 @@ from harness.legacy import Message
 from harness.tensor import Model
 
 
-def to_legacy(model: Model, prefix: Path, *options: str) -> Model:
-    program, params = prefix.with_suffix(".pdmodel"), prefix.with_suffix(".pdiparams")
+def translate(model: Model, program: Path, *options: str) -> Model:
     given = ["--params", model.params] if model.params else []
     pirogue.command("translate", model.program, *given, *options, "-o", program)
+    params = program.with_suffix(".pdiparams")
     return Model(program, params if params.exists() else None)
+
+
+def to_legacy(model: Model, prefix: Path, *options: str) -> Model:
+    return translate(model, prefix.with_suffix(".pdmodel"), *options)
+
+
+def to_json(model: Model, prefix: Path) -> Model:
+    converted = translate(model, prefix.with_suffix(".json"))
+    assert json.loads(converted.program.read_text())["base_code"]["version"] == 1
+    return converted
 
 
 def departures(op: Message) -> Iterator[str]:

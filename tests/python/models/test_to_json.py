@@ -1,11 +1,9 @@
 """Real Paddle 3 runs the JSON written from each legacy inference program, and gives Paddle 2.6.2's answer."""
 
-import json
-
 import numpy as np
 import pytest
 
-from harness import corpus, models, peers, pirogue, probes, weightless
+from harness import corpus, models, peers, pirogue, probes, weightless, written
 from harness.paths import CORPUS
 from harness.tensor import Model, Tensor
 
@@ -18,14 +16,6 @@ def load(name):
         return weightless.load(name)
     case = corpus.case(name)
     return case.model, case.feeds(0, "face.jpg"), case.feeds(1, "kite.jpg")
-
-
-def to_json(model, path):
-    params = ["--params", model.params] if model.params else []
-    pirogue.command("translate", model.program, *params, "-o", path)
-    assert json.loads(path.read_text())["base_code"]["version"] == 1
-    weights = path.with_suffix(".pdiparams")
-    return Model(path, weights if weights.exists() else None)
 
 
 @pytest.mark.usefixtures("shared")
@@ -42,7 +32,7 @@ def test_paddle_3_runs_it(name, tmp_path):
     theirs, other = models.paddle_outputs(probed.model, feeds, other_feeds)
     models.assert_telling(theirs, other)
     given, given_feeds = probed.given(feeds, theirs, tmp_path / "given")
-    converted = to_json(given, tmp_path / "converted.json")
+    converted = written.to_json(given, tmp_path / "converted.json")
     models.assert_agree(peers.run("paddle3", converted, given_feeds), theirs, probed.detections)
     models.assert_agree(pirogue.run(converted, given_feeds), theirs, probed.detections)
 
@@ -55,6 +45,6 @@ def test_outputs_may_share_a_name_with_an_input_or_each_other(tmp_path):
         (%1) = "pd_op.fetch" (%z) {name:"x",col:1}
         (%0) = "pd_op.fetch" (%y) {name:"x",col:0}
     """)
-    converted = to_json(Model(tmp_path / "m.pir"), tmp_path / "m.json")
+    converted = written.to_json(Model(tmp_path / "m.pir"), tmp_path / "m.json")
     outputs = peers.run("paddle3", converted, {"x": Tensor(np.array([-1, 2], "f4"))})
     assert [output.array.tolist() for output in outputs] == [[0, 2], [1, 2]]
