@@ -15,12 +15,12 @@ list(JOIN simd_isas , isa_list)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 set(generated_sources ${generated}/ops.c ${generated}/kernels.c)
-pirogue_glob(op_files ops.yaml staging/*.ops.yaml)
-pirogue_glob(compat_files op_compat.yaml staging/*.compat.yaml)
+set(op_file ${PROJECT_SOURCE_DIR}/ops.yaml)
+set(compat_file ${PROJECT_SOURCE_DIR}/op_compat.yaml)
 add_custom_command(
   OUTPUT ${generated_sources} ${generated}/ops.h ${generated}/kernels.h
-  COMMAND pirogue-gen --library builtin --isa ${isa_list} -o ${generated} --ops ${op_files} --compat ${compat_files}
-  DEPENDS pirogue-gen ${op_files} ${compat_files}
+  COMMAND pirogue-gen --library builtin --isa ${isa_list} -o ${generated} --ops ${op_file} --compat ${compat_file}
+  DEPENDS pirogue-gen ${op_file} ${compat_file}
   COMMENT "Generating the op registry")
 
 pirogue_glob(schemas translator/*.proto)
