@@ -8,12 +8,6 @@ int pir_def_operand(const pir_op_def *def, const char *name) {
     return PIR_NO_PORT;
 }
 
-int pir_def_result(const pir_op_def *def, const char *name) {
-    for (size_t i = 0; i < def->result_count; i++)
-        if (pir_is(def->results[i].name, name)) return (int)i;
-    return PIR_NO_PORT;
-}
-
 int pir_def_attr(const pir_op_def *def, const char *name) {
     for (size_t i = 0; i < def->attr_count; i++)
         if (pir_is(def->attrs[i].name, name)) return (int)i;

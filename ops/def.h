@@ -129,9 +129,8 @@ typedef struct {
     size_t legacy_name_count;
 } pir_op_library;
 
-/* The index of the operand, result or attribute of that name, or PIR_NO_PORT. */
+/* The index of the operand or attribute of that name, or PIR_NO_PORT. */
 int pir_def_operand(const pir_op_def *def, const char *name);
-int pir_def_result(const pir_op_def *def, const char *name);
 int pir_def_attr(const pir_op_def *def, const char *name);
 
 /* An attribute's default, or else zero or empty. */

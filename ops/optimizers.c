@@ -1,5 +1,6 @@
 /* Optimizers, and the ops that prepare gradients for them. */
-#include "generated/ops.h"
+#include "ops/optimizers.h"
+
 #include "ops/rules.h"
 
 /* In mixed precision, what goes with a parameter has its shape but another dtype. */
@@ -160,7 +161,7 @@ pir_status pir_update_loss_scaling_shape(const pir_update_loss_scaling__args *a,
 /* ---- Fused buffers. ---- */
 
 /* PIR_UNKNOWN where pieces are aligned as the device likes. */
-static int64_t piece_length(const pir_coalesce_tensor_args *a, const pir_tensor *input) {
+int64_t pir_coalesced_length(const pir_coalesce_tensor_args *a, const pir_tensor *input) {
     int64_t count = pir_type_count(&input->type);
     if (count < 0 || !a->use_align) return count;
     if (a->align_size <= 0) return PIR_UNKNOWN;
@@ -174,7 +175,7 @@ pir_status pir_coalesce_tensor_shape(const pir_coalesce_tensor_args *a, pir_erro
     int64_t length = 0;
     for (size_t i = 0; i < a->input.count; i++) {
         PIR_REQUIRE(err, pir_type_count(&a->input.at[i]->type) != 0, "input %zu is empty", i);
-        length = pir_dim_add(length, piece_length(a, a->input.at[i]));
+        length = pir_dim_add(length, pir_coalesced_length(a, a->input.at[i]));
     }
     a->fused_output->type = PIR_TYPE(a->dtype, length);
     PIR_CHECK(pir_each_unchanged_shape(a->input, a->output, err));

@@ -177,10 +177,6 @@ pir_ints pir_case_ints(pir_case *c, const char *name) {
     return attr_or(c, name, PIR_INTS_ATTR((pir_ints){0})).ints;
 }
 
-pir_reals pir_case_reals(pir_case *c, const char *name) {
-    return attr_or(c, name, PIR_REALS_ATTR((pir_reals){0})).reals;
-}
-
 /* ---- Mutable attributes. ---- */
 
 pir_value *pir_emit_exact_scalar(pir_builder *b, pir_attr value) {

@@ -24,6 +24,8 @@ typedef struct {
     const char *kept_name;  /* its name in the program's arena, likewise */
     const char *dropped_by; /* the origin of an op that lists it as an output, but whose PIR form lacks it */
     struct pir_block_use *use;
+    struct pir_fusion *fusion; /* if it is the buffer of a coalesce_tensor, or one of its pieces */
+    size_t piece;
 } pir_variable;
 
 /* One legacy block. Its parent is the block of the op that runs it, whatever `parent_idx` says. */

@@ -88,7 +88,6 @@ const char *pir_case_string(pir_case *c, const char *name, const char *fallback)
 pir_dtype pir_case_dtype(pir_case *c, const char *name, pir_dtype fallback);
 /* Empty if missing. */
 pir_ints pir_case_ints(pir_case *c, const char *name);
-pir_reals pir_case_reals(pir_case *c, const char *name);
 
 /* ---- Mutable attributes, as operands. Any name may be NULL. ---- */
 

@@ -9,8 +9,9 @@ typedef struct {
     pir_legacy *legacy;
     pir_census census;
     bool keep_unknown;
-    pir_op *last_source;  /* inputs and parameters stand together at the front of the program */
-    pir_value **fetched;  /* by the index of the fetch op */
+    pir_op *last_source; /* inputs and parameters stand together at the front of the program */
+    pir_value **fetched; /* by the index of the fetch op */
+    struct pir_fusion *last_fusion;
     bool failure_located; /* the message names the op already */
 } pir_translation;
 
@@ -51,6 +52,11 @@ const char *pir_variable_name(pir_translation *t, pir_variable *variable);
 void pir_variable_feed(pir_translation *t, pir_variable *variable, size_t column);
 /* A constant that stands for a value which the program never uses. */
 pir_value *pir_emit_placeholder(pir_builder *b, const pir_type *like);
+
+/* Notes that a variable now names this result of a coalesce_tensor. */
+void pir_view_join(pir_translation *t, pir_variable *variable, const pir_value *result);
+/* Follows a later write to such a variable. */
+void pir_view_written(pir_translation *t, const pir_variable *variable);
 
 /* ---- Constants for mutable attributes. ---- */
 

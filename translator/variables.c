@@ -14,8 +14,14 @@ bool pir_variable_has_value(const pir_variable *variable) {
 
 void pir_variable_write(pir_translation *t, pir_variable *variable, pir_value *value) {
     if (!value) return;
+    bool joins_view = !value->name && pir_made_by(value, &pir_op_coalesce_tensor);
+    bool changes_view = variable->fusion && value != variable->value;
     if (!value->name) value->name = pir_variable_name(t, variable);
     variable->value = value;
+    if (joins_view)
+        pir_view_join(t, variable, value);
+    else if (changes_view)
+        pir_view_written(t, variable);
 }
 
 pir_value *pir_emit_placeholder(pir_builder *b, const pir_type *like) {

@@ -67,7 +67,15 @@ static void nop(pir_case *c) {
     pir_case_bind_list(c, "Out", values.at, values.count);
 }
 
+/* Paddle leaves the alignment to the device. The pieces' places become constants, so it is fixed, at the
+ * CPU's. */
+static void coalesce_tensor(pir_case *c) {
+    if (pir_case_int(c, "align_size", -1) <= 0) pir_case_set_attr(c, "align_size", PIR_INT_ATTR(4096));
+    pir_case_apply(c, c->def);
+}
+
 const pir_special_case pir_training_special_cases[] = {
+    {"coalesce_tensor", coalesce_tensor},
     {"adadelta", adadelta},
     {"get_tensor_from_selected_rows", selected_rows},
     {"merge_selected_rows", selected_rows},
