@@ -6,6 +6,8 @@
 #include "generated/ops.h"
 #include "ops/rules.h"
 
+enum { MOST_COPIES = 16 }; /* of one output, which keeps the file linear in size */
+
 /* A failure anywhere makes each JSON value around it NULL in turn. */
 typedef struct {
     json_int_t *ids;        /* by value id */
@@ -13,8 +15,10 @@ typedef struct {
     json_int_t last_result, last_argument;
     size_t regions;
     pir_arena arena;
-    pir_ops fetches; /* Paddle 3 misses one that comes out of order */
-    pir_map names;   /* of the inputs, the parameters and the outputs so far */
+    uint64_t *lineages;         /* by value id */
+    pir_map outputs_by_lineage; /* how many so far */
+    pir_ops fetches;            /* Paddle 3 misses one that comes out of order */
+    pir_map names;              /* of the inputs, the parameters and the outputs so far */
 } writer;
 
 /* The parts of one op of the file. */
@@ -203,6 +207,41 @@ static json_t *append_op(writer *w, json_t *ops, const pir_op *op) {
     return ops;
 }
 
+/* Values that are computed alike get one lineage. Attributes are left out, which only makes more of them
+ * alike. */
+static void trace_lineage(writer *w, const pir_op *op) {
+    const pir_op_def *def = op->def;
+    bool is_source = def == &pir_op_parameter || def == &pir_op_feed || def == &pir_op_data;
+    uint64_t lineage = is_source ? pir_result(op, 0)->id : 0;
+    for (const char *c = def->name; *c; c++) lineage = lineage * 31 + (unsigned char)*c;
+    for (const pir_port *port = op->operands; port < op->operands + def->operand_count; port++)
+        for (size_t i = 0; i < port->count; i++) lineage = lineage * 1000003 + w->lineages[port->at[i]->id];
+    for (const pir_port *port = op->results; port < op->results + def->result_count; port++)
+        for (size_t i = 0; i < port->count; i++) w->lineages[port->at[i]->id] = lineage++;
+}
+
+/* Paddle 3's predictor merges equal computations, and then loses all but one of the outputs that they fed. So
+ * an output that may equal an earlier one is copied, once for each such. */
+static json_t *append_output(writer *w, json_t *ops, const pir_op *fetch) {
+    const pir_value *value = pir_operand(fetch, 0);
+    const char *key = pir_arena_format(&w->arena, "%" PRIx64, w->lineages[value->id]);
+    size_t *earlier = key ? pir_map_get(&w->outputs_by_lineage, key) : NULL;
+    if (!earlier) earlier = PIR_NEW(&w->arena, size_t, 1);
+    if (!key || !earlier || !pir_map_put(&w->outputs_by_lineage, &w->arena, key, earlier))
+        return pir_json_append(ops, NULL);
+    json_int_t original = w->ids[value->id];
+    for (size_t i = 0; i < *earlier && i < MOST_COPIES; i++) {
+        parts copy = new_parts();
+        add_operand(&copy, w->ids[value->id]);
+        add_values(w, &copy, &fetch->operands[0]);
+        ops = pir_json_append(ops, finish(pir_op_assign.name, NULL, copy));
+    }
+    ++*earlier;
+    ops = append_op(w, ops, fetch);
+    w->ids[value->id] = original;
+    return ops;
+}
+
 static json_t *region(writer *w, const pir_block *block) {
     size_t number = w->regions++;
     json_t *arguments = json_array(), *ops = json_array();
@@ -212,9 +251,12 @@ static json_t *region(writer *w, const pir_block *block) {
         arguments = pir_json_append(arguments,
                                     json_pack("{sIso}", "#", w->last_argument, "TT", type_of(w, argument)));
     }
-    for (const pir_op *op = block->first; op; op = op->next)
+    for (const pir_op *op = block->first; op; op = op->next) {
+        trace_lineage(w, op);
         if (op->def != &pir_op_fetch) ops = append_op(w, ops, op);
-    for (size_t i = 0; !block->owner && i < w->fetches.count; i++) ops = append_op(w, ops, w->fetches.at[i]);
+    }
+    for (size_t i = 0; !block->owner && i < w->fetches.count; i++)
+        ops = append_output(w, ops, w->fetches.at[i]);
     return json_pack("{sos[{sososo}]}", "#", json_sprintf("region_%zu", number), "blocks", "#",
                      json_sprintf("block_%zu", number), "args", arguments, "ops", ops);
 }
@@ -232,10 +274,11 @@ pir_status pir_json_write(const pir_program *program, pir_text *text, pir_error 
     PIR_CHECK(pir_refuse_ops(program, name_if_unwritable, "Paddle 3 has no form for these ops", err));
     writer w = {.ids = pir_alloc(program->value_count, sizeof *w.ids)};
     w.like = PIR_NEW(&w.arena, const pir_value *, program->value_count);
-    json_t *body =
-        w.ids && w.like && pir_list_outputs(program, &w.arena, &w.fetches) && claim_source_names(&w, program)
-            ? region(&w, &program->body)
-            : NULL;
+    w.lineages = PIR_NEW(&w.arena, uint64_t, program->value_count);
+    json_t *body = w.ids && w.lineages && w.like && pir_list_outputs(program, &w.arena, &w.fetches) &&
+                           claim_source_names(&w, program)
+                       ? region(&w, &program->body)
+                       : NULL;
     json_t *file = json_pack("{s{sssbsi}s{s[o]}}", "base_code", "magic", "pir", "trainable", 1, "version", 1,
                              "program", "regions", body);
     pir_free(w.ids);

@@ -49,6 +49,17 @@ static void shape64(pir_exporter *e, const pir_op *op) {
     pir_export_cast(e, shape_of(e, pir_operand(op, 0)), PIR_I64, pir_export_name(e, pir_result(op, 0)));
 }
 
+/* The legacy gradients want an XShape, which only their forward op makes. */
+static void reshaping_grad(pir_exporter *e, const pir_op *op) {
+    const char *sizes = shape_of(e, pir_operand(op, 0));
+    pir_op_desc *desc = new_op_for(e, op, "reshape2");
+    pir_export_input(e, desc, "X", pir_export_name(e, pir_operand(op, 1)));
+    pir_export_input(e, desc, "Shape", sizes);
+    set_ints(e, desc, "shape", (pir_ints){0});
+    pir_export_output(e, desc, "XShape", pir_export_temporary(e, &pir_operand(op, 1)->tensor.type));
+    pir_export_append(e, desc);
+}
+
 /* PIR's always sorts. */
 static void unique(pir_exporter *e, const pir_op *op) {
     pir_op_desc *desc = by_rule(e, op);
@@ -270,6 +281,10 @@ const pir_export_case pir_export_special_cases[] = {
     {&pir_op_allclose, closeness},
 
     {&pir_op_shape64, shape64},
+    {&pir_op_reshape_grad, reshaping_grad},
+    {&pir_op_flatten_grad, reshaping_grad},
+    {&pir_op_squeeze_grad, reshaping_grad},
+    {&pir_op_unsqueeze_grad, reshaping_grad},
     {&pir_op_unique, unique},
     {&pir_op_tril, triangle},
     {&pir_op_triu, triangle},

@@ -37,14 +37,17 @@ def test_paddle_3_runs_it(name, tmp_path):
     models.assert_agree(pirogue.run(converted, given_feeds), theirs, probed.detections)
 
 
-def test_outputs_may_share_a_name_with_an_input_or_each_other(tmp_path):
+def test_outputs_may_share_a_name_or_a_value(tmp_path):
     (tmp_path / "m.pir").write_text("""
         (%x) = "pd_op.feed" () {name:"x",col:0} : () -> tensor<2xf32>
         (%y) = "pd_op.relu" (%x) {}
         (%z) = "pd_op.abs" (%x) {}
         (%1) = "pd_op.fetch" (%z) {name:"x",col:1}
         (%0) = "pd_op.fetch" (%y) {name:"x",col:0}
+        (%same) = "pd_op.relu" (%x) {}
+        (%2) = "pd_op.fetch" (%same) {name:"same",col:2}
+        (%3) = "pd_op.fetch" (%y) {name:"again",col:3}
     """)
     converted = written.to_json(Model(tmp_path / "m.pir"), tmp_path / "m.json")
     outputs = peers.run("paddle3", converted, {"x": Tensor(np.array([-1, 2], "f4"))})
-    assert [output.array.tolist() for output in outputs] == [[0, 2], [1, 2]]
+    assert [output.array.tolist() for output in outputs] == [[0, 2], [1, 2], [0, 2], [0, 2]]
