@@ -8,7 +8,8 @@
 #include "base/memory.h"
 #include "base/sanitizer.h"
 
-enum { FIRST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
+/* Blocks grow fourfold, up to a size that is one huge page with its header. */
+enum { FIRST_BLOCK = 32 << 10, GROWTH = 4, LARGEST_STEP = PIR_HUGE_PAGE - PIR_ALIGNMENT };
 
 typedef struct pir_arena_block {
     struct pir_arena_block *next;
@@ -27,12 +28,12 @@ static bool add_block(pir_arena *arena, size_t capacity) {
     return true;
 }
 
-static void *take(pir_arena *arena, size_t count, size_t size, size_t alignment) {
+static inline void *take(pir_arena *arena, size_t count, size_t size, size_t alignment) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4) return NULL;
     size_t start = pir_round_up(arena->used, alignment), needed = bytes + PIR_RED_ZONE;
     if (!arena->blocks || start + needed > arena->blocks->capacity) {
-        size_t step = arena->blocks ? 2 * arena->blocks->capacity : FIRST_BLOCK;
+        size_t step = arena->blocks ? GROWTH * arena->blocks->capacity : FIRST_BLOCK;
         if (step > LARGEST_STEP) step = LARGEST_STEP;
         if (!add_block(arena, needed > step ? needed : step)) return NULL;
         start = 0;
@@ -45,6 +46,10 @@ static void *take(pir_arena *arena, size_t count, size_t size, size_t alignment)
 void *pir_arena_alloc(pir_arena *arena, size_t count, size_t size) {
     void *items = take(arena, count, size, sizeof(int64_t));
     return items ? memset(items, 0, count * size) : NULL;
+}
+
+void *pir_arena_alloc_raw(pir_arena *arena, size_t size) {
+    return take(arena, 1, size, sizeof(int64_t));
 }
 
 void *pir_arena_alloc_data(pir_arena *arena, size_t count, size_t size) {
@@ -68,10 +73,12 @@ char *pir_arena_string(pir_arena *arena, const char *text) {
 }
 
 char *pir_arena_format(pir_arena *arena, const char *format, ...) {
+    char first_try[128];
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
+    int length = vsnprintf(first_try, sizeof first_try, format, args);
     va_end(args);
+    if ((size_t)length < sizeof first_try) return pir_arena_substring(arena, first_try, (size_t)length);
     char *text = length < 0 ? NULL : pir_arena_alloc(arena, (size_t)length + 1, 1);
     if (!text) return NULL;
     va_start(args, format);

@@ -14,7 +14,9 @@ typedef struct {
 
 /* Zeroed; count * size is checked for overflow. */
 void *pir_arena_alloc(pir_arena *arena, size_t count, size_t size);
-/* The same, but not zeroed and aligned to PIR_ALIGNMENT: for tensor data. */
+/* Not zeroed. */
+void *pir_arena_alloc_raw(pir_arena *arena, size_t size);
+/* Not zeroed, and aligned to PIR_ALIGNMENT: for tensor data. */
 void *pir_arena_alloc_data(pir_arena *arena, size_t count, size_t size);
 void *pir_arena_copy(pir_arena *arena, const void *items, size_t count, size_t size);
 char *pir_arena_string(pir_arena *arena, const char *text);

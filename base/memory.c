@@ -6,19 +6,17 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20 };
-
 void *pir_alloc(size_t count, size_t size) {
     return calloc(count ? count : 1, size ? size : 1);
 }
 
 void *pir_alloc_aligned(size_t bytes) {
     void *memory = NULL;
-    bool huge = bytes >= HUGE_PAGE;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : PIR_ALIGNMENT, bytes ? bytes : 1) != 0) return NULL;
+    bool huge = bytes >= PIR_HUGE_PAGE;
+    if (posix_memalign(&memory, huge ? PIR_HUGE_PAGE : PIR_ALIGNMENT, bytes ? bytes : 1) != 0) return NULL;
     /* Huge pages spare a first run most of its page faults, and every run its misses in the page tables. It
      * is only advice, so a refusal does not matter. */
-    if (huge) (void)madvise(memory, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
+    if (huge) (void)madvise(memory, bytes - bytes % PIR_HUGE_PAGE, MADV_HUGEPAGE);
     return memory;
 }
 

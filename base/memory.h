@@ -7,6 +7,7 @@
 
 /* A cache line, and the widest vector. */
 #define PIR_ALIGNMENT 64
+#define PIR_HUGE_PAGE (2 << 20)
 
 /* Zeroed. NULL if memory runs out or the size overflows. */
 void *pir_alloc(size_t count, size_t size);

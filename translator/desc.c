@@ -20,7 +20,7 @@ static void *take(void *closure, size_t size) {
     decoder *d = closure;
     if (size > d->allowance) return NULL;
     d->allowance -= size;
-    void *memory = pir_arena_alloc(d->arena, size, 1);
+    void *memory = pir_arena_alloc_raw(d->arena, size);
     if (!memory) d->out_of_memory = true;
     return memory;
 }
@@ -77,7 +77,7 @@ pir_strings pir_desc_output(const pir_op_desc *op, const char *slot) {
 
 const pir_attr_desc *pir_desc_attr(const pir_op_desc *op, const char *name) {
     for (size_t i = 0; name && i < op->n_attrs; i++)
-        if (strcmp(op->attrs[i]->name, name) == 0) return op->attrs[i];
+        if (op->attrs[i]->name[0] == name[0] && strcmp(op->attrs[i]->name, name) == 0) return op->attrs[i];
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "translator/desc.h"
 #include "translator/source.h"
 #include "translator/state_dict.h"
@@ -222,6 +223,24 @@ static pir_status consider(pir_weights *weights, const char *file, const char *l
     return PIR_OK;
 }
 
+/* One listing spares asking the system about each of hundreds of names that are not there. */
+static pir_status find_own_files(pir_weights *weights, const char *folder, pir_arena *arena, pir_error *err) {
+    const char **names;
+    size_t count;
+    pir_map listed = {0};
+    pir_status listing = pir_folder_list(folder, arena, &names, &count, err);
+    if (listing == PIR_NO_MEMORY) return listing;
+    for (size_t i = 0; listing == PIR_OK && i < count; i++)
+        if (!pir_map_put(&listed, arena, names[i], names)) return pir_out_of_memory(err);
+    for (size_t i = 0; i < weights->count && !weights->path; i++) {
+        const char *name = weights->at[i]->name;
+        bool may_exist = listing != PIR_OK || strchr(name, '/') || pir_map_get(&listed, name);
+        if (weights->at[i]->needed && may_exist && stays_inside(name))
+            PIR_CHECK(consider(weights, pir_path_join(arena, folder, name), folder, err));
+    }
+    return PIR_OK;
+}
+
 static pir_status find_in_folder(pir_weights *weights, const char *folder, const char *own_file,
                                  pir_arena *arena, pir_error *err) {
     const char *const combined[] = {own_file, "__params__", "params",
@@ -230,10 +249,7 @@ static pir_status find_in_folder(pir_weights *weights, const char *folder, const
         const char *path = combined[i] ? pir_path_join(arena, folder, combined[i]) : NULL;
         PIR_CHECK(consider(weights, path, path, err));
     }
-    for (size_t i = 0; i < weights->count && !weights->path; i++)
-        if (weights->at[i]->needed && stays_inside(weights->at[i]->name))
-            PIR_CHECK(consider(weights, pir_path_join(arena, folder, weights->at[i]->name), folder, err));
-    return PIR_OK;
+    return weights->path ? PIR_OK : find_own_files(weights, folder, arena, err);
 }
 
 static bool any_needed(const pir_weights *weights) {
