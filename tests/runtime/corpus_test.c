@@ -58,6 +58,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     require_shared_folder();
+    tcase_set_timeout(tests, 1800); /* under the sanitizers, the heaviest model takes minutes */
     cases = json_load_file(shared_path("corpus/cases.json"), 0, NULL);
     if (!json_array_size(cases)) abort();
     tcase_add_loop_test(tests, a_repeated_run_allocates_nothing, 0, (int)json_array_size(cases));

@@ -75,8 +75,8 @@ static void assert_loads_weights(const char *path, const char *params) {
     const pir_op *first = program->body.first, *second = first->next;
     ck_assert(first->def == &pir_op_parameter && first->weight && second->weight);
     ck_assert(pir_type_equal(&first->weight->type, &PIR_TYPE(PIR_F32, 2)));
-    ck_assert_mem_eq(first->weight->data, ((float[]){20, 21}), 2 * sizeof(float));
-    ck_assert_mem_eq(second->weight->data, ((float[]){30, 31, 32}), 3 * sizeof(float));
+    for (int i = 0; i < 2; i++) ck_assert_float_eq(((const float *)first->weight->data)[i], 20 + i);
+    for (int i = 0; i < 3; i++) ck_assert_float_eq(((const float *)second->weight->data)[i], 30 + i);
     pir_program_free(program);
 }
 

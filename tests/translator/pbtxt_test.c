@@ -17,7 +17,7 @@ START_TEST(every_spelling_of_a_value_is_read) {
     ck_assert_str_eq(attr->name, "ab\n\"AB#");
     ck_assert_int_eq(attr->type, PIR_ATTR_TYPE(LONGS));
     ck_assert(attr->n_longs == 3 && attr->n_floats == 3 && !attr->n_ints && attr->n_scalars == 2);
-    ck_assert_mem_eq(attr->longs, ((int64_t[]){INT64_MIN, 16, 8}), 3 * sizeof(int64_t));
+    ck_assert(attr->longs[0] == INT64_MIN && attr->longs[1] == 16 && attr->longs[2] == 8);
     ck_assert(attr->floats[0] == 1000 && attr->floats[1] == 0.5F && attr->floats[2] < -3.5e38);
     ck_assert(attr->float64 == 0.1 && attr->scalars[0]->i == -3);
     ck_assert(attr->bools[0] && !attr->bools[1] && attr->bools[2]);
