@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "generated/ops.h"
+
 pir_status pir_program_create(const pir_registry *registry, pir_program **program, pir_error *err) {
     *program = pir_alloc(1, sizeof **program);
     if (!*program) return pir_out_of_memory(err);
@@ -48,6 +50,10 @@ pir_attr pir_op_extra(const pir_op *op, const char *name) {
 bool pir_op_is_persistable(const pir_op *parameter) {
     pir_attr flags = pir_op_extra(parameter, "persistable");
     return !pir_attr_count(flags) || pir_attr_int(pir_attr_at(flags, 0));
+}
+
+bool pir_op_is_input(const pir_op *op) {
+    return op->def == &pir_op_feed || op->def == &pir_op_data;
 }
 
 const char *pir_op_label(const pir_op *op) {

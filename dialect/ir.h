@@ -90,6 +90,8 @@ pir_attr pir_op_attr(const pir_op *op, size_t index);
 pir_attr pir_op_extra(const pir_op *op, const char *name);
 /* Whether weight files hold a parameter op's value. They lack, for instance, an RNN's dropout state. */
 bool pir_op_is_persistable(const pir_op *parameter);
+/* Whether it is a feed or data op, whose value the caller supplies. */
+bool pir_op_is_input(const pir_op *op);
 /* Its origin, or else its name. */
 const char *pir_op_label(const pir_op *op);
 /* Those of the op and of everything in its regions. */

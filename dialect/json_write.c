@@ -142,7 +142,7 @@ static bool claim_name(writer *w, const char *name) {
 static bool claim_source_names(writer *w, const pir_program *program) {
     for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
         int index = pir_def_attr(op->def, op->def == &pir_op_parameter ? "parameter_name" : "name");
-        bool is_source = op->def == &pir_op_parameter || op->def == &pir_op_feed || op->def == &pir_op_data;
+        bool is_source = op->def == &pir_op_parameter || pir_op_is_input(op);
         if (is_source && !claim_name(w, pir_op_attr(op, (size_t)index).string)) return false;
     }
     return true;
@@ -211,7 +211,7 @@ static json_t *append_op(writer *w, json_t *ops, const pir_op *op) {
  * alike. */
 static void trace_lineage(writer *w, const pir_op *op) {
     const pir_op_def *def = op->def;
-    bool is_source = def == &pir_op_parameter || def == &pir_op_feed || def == &pir_op_data;
+    bool is_source = def == &pir_op_parameter || pir_op_is_input(op);
     uint64_t lineage = is_source ? pir_result(op, 0)->id : 0;
     for (const char *c = def->name; *c; c++) lineage = lineage * 31 + (unsigned char)*c;
     for (const pir_port *port = op->operands; port < op->operands + def->operand_count; port++)

@@ -43,7 +43,7 @@ static pir_status check_place(const pir_op *op, pir_error *err) {
     const pir_op_def *def = op->def;
     bool nested = op->block->owner != NULL;
     PIR_REQUIRE(err, def != &pir_op_yield || (nested && !op->next), "cf.yield may only end a region");
-    PIR_REQUIRE(err, !nested || (def != &pir_op_feed && def != &pir_op_data && def != &pir_op_fetch),
+    PIR_REQUIRE(err, !nested || (!pir_op_is_input(op) && def != &pir_op_fetch),
                 "inputs and outputs may not stand inside a region");
     PIR_REQUIRE(err, !op->in_place || def->has_in_place_form, "%s has no in-place form", def->name);
     return PIR_OK;

@@ -89,8 +89,8 @@ static void count_uses(const pir_rewriter *r, const pir_op *op) {
 
 /* Inputs stay even if unused, since callers supply them. */
 static bool is_dead(const pir_rewriter *r, const pir_op *op) {
-    return op->def != &pir_op_yield && op->def != &pir_op_feed && op->def != &pir_op_data &&
-           !used_from(r, op, 0) && !(pir_op_effects(op) & ~(unsigned)PIR_EFFECT_RANDOM);
+    return op->def != &pir_op_yield && !pir_op_is_input(op) && !used_from(r, op, 0) &&
+           !(pir_op_effects(op) & ~(unsigned)PIR_EFFECT_RANDOM);
 }
 
 /* Gives up an op's uses, and chains the ops that this leaves dead onto `doomed`, through their `next`. */

@@ -102,8 +102,7 @@ static pir_status summarize_ops(const pir_program *program, pir_summary *s, pir_
     for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) {
         s->op_count++;
         s->block_count += op->def->region_count;
-        if (op->def == &pir_op_feed || op->def == &pir_op_data)
-            PIR_CHECK(add_port(&s->arena, &s->inputs, &s->input_count, op, err));
+        if (pir_op_is_input(op)) PIR_CHECK(add_port(&s->arena, &s->inputs, &s->input_count, op, err));
         if (op->def == &pir_op_fetch) PIR_CHECK(add_port(&s->arena, &s->outputs, &s->output_count, op, err));
     }
     pir_tally tally;

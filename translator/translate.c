@@ -112,7 +112,7 @@ static void type_input(pir_translation *t, pir_op *op, bool as_declared) {
 
 static pir_status infer_again(pir_translation *t, bool as_declared) {
     for (pir_op *op = t->b.program->body.first; op; op = pir_op_walk(op)) {
-        if (op->def == &pir_op_feed || op->def == &pir_op_data) type_input(t, op, as_declared);
+        if (pir_op_is_input(op)) type_input(t, op, as_declared);
         if (op->def == &pir_op_while) pir_forget_loop_types(op);
     }
     PIR_CHECK(t->b.status);

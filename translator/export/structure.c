@@ -20,18 +20,14 @@ static void declare_parameter(pir_exporter *e, const pir_op *op, pir_export_vari
     e->values[pir_result(op, 0)->id].variable = variable;
 }
 
-static bool is_input(const pir_op *op) {
-    return op->def == &pir_op_feed || op->def == &pir_op_data;
-}
-
 static void reserve_for(pir_exporter *e, const pir_op *op) {
     if (op->def == &pir_op_parameter)
         declare_parameter(e, op, declare_global(e, name_attr(op), pir_result(op, 0)));
-    if (op->def != &pir_op_set_parameter && !is_input(op)) return;
-    const pir_value *value = is_input(op) ? pir_result(op, 0) : pir_operand(op, 0);
+    if (op->def != &pir_op_set_parameter && !pir_op_is_input(op)) return;
+    const pir_value *value = pir_op_is_input(op) ? pir_result(op, 0) : pir_operand(op, 0);
     pir_export_variable *variable = declare_global(e, name_attr(op), value);
     if (!variable) return;
-    if (!is_input(op)) {
+    if (!pir_op_is_input(op)) {
         variable->persistable = true;
         return;
     }
