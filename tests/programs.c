@@ -9,11 +9,6 @@
 #include "generated/ops.h"
 #include "runtime/model.h"
 
-uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX */
-    return (uint32_t)(*state >> 33);
-}
-
 void fill_seeded(pir_tensor *tensor, uint64_t seed) {
     for (size_t i = 0; i < pir_count(tensor); i++)
         pir_store_real(tensor->data, tensor->type.dtype, i, next_random(&seed) / 0x1p30 - 1);
@@ -35,11 +30,16 @@ static pir_status seed_weights(pir_program *program, pir_error *err) {
     return PIR_OK;
 }
 
+const char *with_double_quotes(pir_arena *arena, const char *text) {
+    char *copy = pir_arena_string(arena, text);
+    for (char *c = copy; c && (c = strchr(c, '\''));) *c = '"';
+    return copy;
+}
+
 pir_status parse_test_program(const char *text, pir_program **program, pir_error *err) {
     PIR_CHECK(pir_program_create(pir_builtin_registry(), program, err));
-    char *quoted = pir_arena_string(&(*program)->arena, text);
+    const char *quoted = with_double_quotes(&(*program)->arena, text);
     if (!quoted) return pir_out_of_memory(err);
-    for (char *c = quoted; (c = strchr(c, '\''));) *c = '"';
     PIR_CHECK(pir_parse_program(quoted, *program, err));
     PIR_CHECK(seed_weights(*program, err));
     return pir_verify(*program, err);
@@ -57,4 +57,10 @@ pir_status make_test_model_with(const char *text, const pir_options *options, pi
 
 pir_status make_test_model(const char *text, bool optimize, pir_model **model, pir_error *err) {
     return make_test_model_with(text, &(pir_options){.as_written = !optimize}, model, err);
+}
+
+pir_status set_all_inputs(const pir_model *model, pir_runner *runner, const pir_tensors *in, pir_error *err) {
+    for (size_t i = 0; i < pir_model_input_count(model); i++)
+        PIR_CHECK(pir_runner_set_input(runner, pir_model_input_name(model, i), in[i].at[0], err));
+    return PIR_OK;
 }

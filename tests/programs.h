@@ -4,6 +4,10 @@
 
 #include "dialect/ir.h"
 #include "pirogue/model.h"
+#include "tests/random.h"
+
+/* A copy with " for each ', or NULL if memory runs out. */
+const char *with_double_quotes(pir_arena *arena, const char *text);
 
 /* In `text`, ' stands for ". Each parameter gets seeded weights between 0.25 and 1.25, negated at random
  * unless its name starts with "positive". Free the program even after a failure. */
@@ -12,8 +16,10 @@ pir_status make_test_model(const char *text, bool optimize, pir_model **model, p
 pir_status make_test_model_with(const char *text, const pir_options *options, pir_model **model,
                                 pir_error *err);
 
+/* `in` has a port for each input of the model, in order. */
+pir_status set_all_inputs(const pir_model *model, pir_runner *runner, const pir_tensors *in, pir_error *err);
+
 /* Fills a float tensor with seeded values between -1 and 1. */
 void fill_seeded(pir_tensor *tensor, uint64_t seed);
-uint32_t next_random(uint64_t *state);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-enum { EXIT_SKIPPED = 77, TIMEOUT_SECONDS = 300 };
+enum { TIMEOUT_SECONDS = 300 };
 
 pir_error test_error;
 static pir_arena paths;
@@ -36,10 +36,15 @@ const char *test_program_name(void) {
     return strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
 }
 
-void require_shared_folder(void) {
-    if (pir_path_kind_of(shared_path("corpus")) == PIR_PATH_FOLDER) return;
-    printf("skipped: the reference models are not in %s\n", shared_path(""));
+void skip_program(const char *reason) {
+    enum { EXIT_SKIPPED = 77 }; /* as CMakeLists.txt tells CTest */
+    printf("skipped: %s\n", reason);
     exit(getenv("CI") ? EXIT_FAILURE : EXIT_SKIPPED);
+}
+
+void require_shared_folder(void) {
+    if (pir_path_kind_of(shared_path("corpus")) != PIR_PATH_FOLDER)
+        skip_program(pir_arena_format(&paths, "the reference models are not in %s", shared_path("")));
 }
 
 /* PoCL keeps some of what it allocates to compile a kernel. Some of those stacks end in the C++ library. */
@@ -59,7 +64,7 @@ int main(int argc, char **argv) {
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
     add_tests(tests);
     srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
+    bool passed = srunner_ntests_run(runner) > 0 && !srunner_ntests_failed(runner);
     srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

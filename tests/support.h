@@ -33,8 +33,9 @@ const char *scratch_path(const char *relative);
 /* "kernels_softmax_test". */
 const char *test_program_name(void);
 
-/* Call it first in add_tests. Without the shared folder the whole program says so and counts as skipped; in
- * CI it fails. */
+/* For add_tests. The whole program says why and counts as skipped; in CI it fails. */
+_Noreturn void skip_program(const char *reason);
+/* Skips the program if the shared folder is missing. */
 void require_shared_folder(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "tests/api/fixtures.h"
 
 #include "base/file.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 file_content content_of(const char *path) {
     pir_reader reader;
@@ -16,7 +16,7 @@ file_content content_of(const char *path) {
 pir_tensor *tensor_of(const char *text) {
     pir_arena arena = {0};
     pir_tensor *tensor;
-    ASSERT_OK(pir_tensor_clone(parse_ports(&arena, text, 1)->at[0], &tensor, ERR));
+    ASSERT_OK(pir_tensor_clone(parse_tensor(&arena, text), &tensor, ERR));
     pir_arena_free(&arena);
     return tensor;
 }

@@ -11,7 +11,7 @@ typedef struct {
 } file_content;
 
 file_content content_of(const char *path);
-/* A tensor from the spelling of tests/kernels/harness.h, such as "2xf32 [1 2]". */
+/* A tensor from the spelling of tests/tensor_text.h, such as "2xf32 [1 2]". */
 pir_tensor *tensor_of(const char *text);
 void assert_tensor(const pir_tensor *got, const char *want);
 

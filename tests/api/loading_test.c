@@ -3,9 +3,9 @@
 
 #include "base/file.h"
 #include "tests/api/fixtures.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/programs.h"
 #include "tests/runtime/samples.h"
+#include "tests/tensor_text.h"
 
 #define DIGITS(file) source_path("examples/digits" file)
 

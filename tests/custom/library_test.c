@@ -5,9 +5,10 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "pirogue/pirogue.h"
-#include "tests/kernels/tensor_text.h"
-#include "tests/runtime/heap_watch.h"
+#include "tests/heap_watch.h"
+#include "tests/programs.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 #define LIBRARY(name) (char *)(LIBRARIES name ".so")
 #define WITH(...)                                                             \
@@ -18,10 +19,10 @@
 
 /* In `text`, ' stands for ". */
 static const char *write_program(const char *name, const char *text) {
-    char copy[2048];
-    snprintf(copy, sizeof copy, "%s", text);
-    for (char *quote; (quote = strchr(copy, '\''));) *quote = '"';
-    ASSERT_OK(pir_file_write(scratch_path(name), copy, strlen(copy), ERR));
+    pir_arena arena = {0};
+    const char *quoted = with_double_quotes(&arena, text);
+    ASSERT_OK(pir_file_write(scratch_path(name), quoted, strlen(quoted), ERR));
+    pir_arena_free(&arena);
     return scratch_path(name);
 }
 
@@ -31,7 +32,7 @@ static pir_status run_and_compare(const char *path, const pir_options *options, 
     pir_runner *runner = NULL;
     PIR_CHECK(pir_model_load(path, options, &model, ERR));
     pir_status status = pir_runner_create(model, options, &runner, ERR);
-    if (status == PIR_OK) status = set_inputs(model, runner, in);
+    if (status == PIR_OK) status = set_all_inputs(model, runner, in, ERR);
     for (int run = 0; run < 2 && status == PIR_OK; run++) status = pir_runner_run(runner, ERR);
     if (status == PIR_OK && want) status = compare_tensors(pir_runner_output(runner, 0), want, 1e-6, ERR);
     pir_runner_free(runner);
@@ -42,8 +43,8 @@ static pir_status run_and_compare(const char *path, const pir_options *options, 
 static pir_status try_program(const char *path, const pir_options *options, const char *in,
                               const char *want) {
     pir_arena arena = {0};
-    pir_status status = run_and_compare(path, options, parse_ports(&arena, in, 1),
-                                        want ? parse_ports(&arena, want, 1)->at[0] : NULL);
+    pir_status status =
+        run_and_compare(path, options, parse_ports(&arena, in, 1), want ? parse_tensor(&arena, want) : NULL);
     pir_arena_free(&arena);
     return status;
 }
@@ -195,21 +196,24 @@ START_TEST(a_librarys_op_has_a_typed_eager_function) {
     pir_arena_free(&arena);
 }
 
+typedef struct {
+    const char *path;
+    const pir_tensors *in;
+    const pir_tensor *want;
+} job;
+
+static pir_status run_with_two_libraries(const void *closure) {
+    const job *j = closure;
+    pir_status status = run_and_compare(j->path, WITH(SAMPLE, LIBRARY("declared")), j->in, j->want);
+    ck_assert(!is_loaded(SAMPLE));
+    return status;
+}
+
 START_TEST(running_out_of_memory_is_an_error_and_leaves_nothing_loaded) {
-    const char *path = write_program("p.pir", POSITIVES);
     pir_arena arena = {0};
-    const pir_tensors *in = parse_ports(&arena, programs[1].in, 1);
-    for (refused = 1;; refused++) {
-        allocations = 0;
-        pir_status status = run_and_compare(path, WITH(SAMPLE, LIBRARY("declared")), in, NULL);
-        bool reached = allocations >= refused;
-        ck_assert_msg(status == PIR_OK || (reached && status == PIR_NO_MEMORY), "%zu: %s", refused,
-                      test_error.text);
-        ck_assert(!is_loaded(SAMPLE));
-        if (!reached) break;
-    }
-    ck_assert_uint_gt(refused, 5);
-    refused = 0;
+    refuse_each_allocation(run_with_two_libraries,
+                           &(job){write_program("p.pir", POSITIVES), parse_ports(&arena, programs[1].in, 1),
+                                  parse_tensor(&arena, programs[1].want)});
     pir_arena_free(&arena);
 }
 

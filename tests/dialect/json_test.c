@@ -23,7 +23,8 @@
 #define MESH "[[2,2],[0,1,2,3],['x','y']]"
 
 static const struct {
-    const char *json, *part; /* of the program's text, or of the message */
+    const char *json, *part; /* of the program's text */
+    const char *error;
 } rows[] = {
     {FILE_OF(1, FEED OP("1.leaky_relu", 1, ATTR("negative_slope", "0.a_f32", "'D':0.10000000149011612"))),
      "{negative_slope:0.1}"},
@@ -36,24 +37,25 @@ static const struct {
     {FILE_OF(3, FEED OP("3.gap", 1, ATTR("size", "0.a_i32", "'D':2"))),
      "\"custom_op.gap\" (%0) {size:(int)2}"},
     {FILE_OF(4, FEED OP("1.relu", 1, ATTR("ceiling", "0.a_f32", "'D':6"))),
-     "op 1 (pd_op.relu): its attribute ceiling is unknown to this release"},
-    {FILE_OF(4, FEED OP("1.var", 1, "")), "op 1 (pd_op.var): the attribute axis is missing"},
-    {FILE_OF(4, FEED OP("1.var", 0, "")), "op 1 (pd_op.var): operand 0 must be a tensor"},
+     .error = "op 1 (pd_op.relu): its attribute ceiling is unknown to this release"},
+    {FILE_OF(4, FEED OP("1.var", 1, "")), .error = "op 1 (pd_op.var): the attribute axis is missing"},
+    {FILE_OF(4, FEED OP("1.var", 0, "")), .error = "op 1 (pd_op.var): operand 0 must be a tensor"},
     {FILE_OF(4, SPREAD_FEED(MESH, "[1]", "[[0,2]]")), "[Partial(reduce_type=MIN), Shard(dim=0)]"},
     {FILE_OF(1, SPREAD_FEED(MESH, "[1]", "[],'S0,S0'")), "[Shard(dim=0), Shard(dim=0)]"},
-    {FILE_OF(1, SPREAD_FEED(MESH, "[1]", "[],'S0,S99'")), "the placements disagree"},
-    {FILE_OF(4, SPREAD_FEED(MESH, "[1]", "[[0,7]]")), "there is no reduction 7"},
-    {FILE_OF(4, SPREAD_FEED(MESH, "[1,0]", "[]")), "one item for each of the tensor's 1 axes"},
-    {FILE_OF(4, SPREAD_FEED("[[2,2]]", "[1]", "[]")), "lacks its mesh"},
-    {FILE_OF(5, ""), "PIR JSON version 5, newer than the 4 that this release reads"},
-    {FILE_OF(1, FEED OP("1.relu", 7, "")), "op 1 (pd_op.relu): value 7 is used before it is defined"},
-    {FILE_OF(1, FEED OP("1.relu", 0, "")), "op 1 (pd_op.relu): x is missing"},
-    {FILE_OF(1, FEED OP("9.relu", 1, "")), "\"9.relu\" has no known dialect"},
+    {FILE_OF(1, SPREAD_FEED(MESH, "[1]", "[],'S0,S99'")), .error = "the placements disagree"},
+    {FILE_OF(4, SPREAD_FEED(MESH, "[1]", "[[0,7]]")), .error = "there is no reduction 7"},
+    {FILE_OF(4, SPREAD_FEED(MESH, "[1,0]", "[]")), .error = "one item for each of the tensor's 1 axes"},
+    {FILE_OF(4, SPREAD_FEED("[[2,2]]", "[1]", "[]")), .error = "lacks its mesh"},
+    {FILE_OF(5, ""), .error = "PIR JSON version 5, newer than the 4 that this release reads"},
+    {FILE_OF(1, FEED OP("1.relu", 7, "")),
+     .error = "op 1 (pd_op.relu): value 7 is used before it is defined"},
+    {FILE_OF(1, FEED OP("1.relu", 0, "")), .error = "op 1 (pd_op.relu): x is missing"},
+    {FILE_OF(1, FEED OP("9.relu", 1, "")), .error = "\"9.relu\" has no known dialect"},
     {FILE_OF(1, FEED OP("1.softmax", 1, ATTR("axis", "0.a_i64", "'D':4294967296"))),
-     "4294967296 does not fit the type int"},
-    {"{'base_code':{'magic':'pir','version':1}}", "it has no program.regions[0].blocks[0].ops"},
-    {"{'base_code':{'magic':'pi", "the file is truncated"},
-    {"{'name':'a config'}", "it is JSON, but not a Paddle program"},
+     .error = "4294967296 does not fit the type int"},
+    {"{'base_code':{'magic':'pir','version':1}}", .error = "it has no program.regions[0].blocks[0].ops"},
+    {"{'base_code':{'magic':'pi", .error = "the file is truncated"},
+    {"{'name':'a config'}", .error = "it is JSON, but not a Paddle program"},
 };
 
 static pir_status read_as_text(const char *json, pir_text *text) {
@@ -67,13 +69,17 @@ static pir_status read_as_text(const char *json, pir_text *text) {
 }
 
 START_TEST(files_give_their_program_or_message) {
-    pir_text json = {0}, text = {0};
-    for (const char *c = rows[_i].json; *c; c++) pir_text_append(&json, *c == '\'' ? "\"" : c, 1);
-    const char *outcome =
-        read_as_text(pir_text_string(&json), &text) == PIR_OK ? pir_text_string(&text) : test_error.text;
-    ASSERT_CONTAINS(outcome, rows[_i].part);
-    pir_text_release(&json);
+    pir_arena arena = {0};
+    pir_text text = {0};
+    pir_status status = read_as_text(with_double_quotes(&arena, rows[_i].json), &text);
+    if (rows[_i].error) {
+        ASSERT_FAILS(status, rows[_i].error);
+    } else {
+        ASSERT_OK(status);
+        ASSERT_CONTAINS(pir_text_string(&text), rows[_i].part);
+    }
     pir_text_release(&text);
+    pir_arena_free(&arena);
 }
 END_TEST
 

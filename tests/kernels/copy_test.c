@@ -1,13 +1,13 @@
 /* The tiled, threaded copy against an element-by-element walk of the same views. */
 #include "kernels/cpu/copy.h"
 
+#include "tests/random.h"
 #include "tests/support.h"
 
 static uint64_t state = 1;
 
 static int64_t below(int64_t limit) {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return (int64_t)(state >> 33) % limit;
+    return next_random(&state) % limit;
 }
 
 /* Large enough, now and then, for several tiles and both threads. */

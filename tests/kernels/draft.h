@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "tests/kernels/harness.h"
+#include "tests/random.h"
 
 /* A row that is being drawn up. */
 typedef struct {
@@ -14,12 +15,11 @@ typedef struct {
 } draft;
 
 static inline draft draft_for(int seed) {
-    return (draft){.random = 0x9E3779B97F4A7C15U * (uint64_t)(seed + 1)};
+    return (draft){.random = scrambled_seed((uint64_t)seed + 1)};
 }
 
 static inline int between(draft *d, int low, int high) {
-    d->random = d->random * 6364136223846793005U + 1442695040888963407U;
-    return low + (int)((d->random >> 33) % (uint64_t)(high - low + 1));
+    return low + (int)(next_random(&d->random) % (uint32_t)(high - low + 1));
 }
 
 #define ONE_OF(d, type, ...) \

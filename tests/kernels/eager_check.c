@@ -3,7 +3,7 @@
 #include "base/options.h"
 #include "pirogue/eager.h"
 #include "tests/kernels/op_call.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 #define TOLERANCE 1e-4 /* this checks how values are passed; the harness holds each kernel to its own */
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 /* As a float, the guard is about 1e16, which spoils any sum that it gets into. */
 enum { GUARD_BYTES = PIR_ALIGNMENT, GUARD = 0x5a };

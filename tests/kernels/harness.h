@@ -5,11 +5,10 @@
 #include "ops/def.h"
 #include "tests/support.h"
 
-/* A tensor is "2x2xf32 [0 7 0 7]", "f32 [3]" (0-D) or, with a LoD, "3x1xi64 [4 5 6] lod[0 1 3]". "2x3xf32
- * random" has seeded content. Ports are in PIR's order, mutable attributes last, and separated by ";". A list
- * is its tensors separated by "," and "-" is an absent operand, or a result that is not checked. Ports left
- * off are "-". A result with no content ("2x3xf32") has only its type checked. A list result has as many
- * tensors as `want` gives it, also in a row with an `error`: "-,-,-" is three. */
+/* `in` and `want` are spelt as tests/tensor_text.h says. Ports are in PIR's order, mutable attributes last.
+ * "-" is an absent operand, or a result that is not checked. A result with no content has only its type
+ * checked. A list result has as many tensors as `want` gives it, also in a row with an `error`: "-,-,-" is
+ * three. */
 typedef struct {
     const char *name;
     const pir_op_def *op;

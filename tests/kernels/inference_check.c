@@ -1,7 +1,7 @@
 #include "tests/kernels/inference_check.h"
 
 #include "ops/rules.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 typedef enum { NOTHING, ELEMENT, CONTENT, DIMENSION, DIMENSIONS, RANK } secret_kind;
 static const char *const secret_names[] = {"nothing",   "an element",      "the content",

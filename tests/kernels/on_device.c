@@ -7,8 +7,8 @@
 #include "generated/kernels.h"
 #include "kernels/device_kernel.h"
 #include "tests/kernels/row_check.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/kernels/test_device.h"
+#include "tests/tensor_text.h"
 
 static const op_manner manners[] = {
     {"with constants", .threads = 1},

@@ -1,7 +1,7 @@
 #include "tests/kernels/op_call.h"
 
 #include "tests/kernels/parse_attr.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 /* As a float or a double, the filling is a NaN, which spoils any sum that starts from it. */
 enum { REAL_FILLING = 0xff, FILLING = 0xa5 };
@@ -85,7 +85,7 @@ op_call *op_call_create(const pir_op_case *row) {
     call->op = row->op;
     call->operands = call->results = test_alloc(&call->arena, 1, sizeof(op_slot)); /* empty, but not NULL */
     call->args = test_alloc(&call->arena, 1, row->op->args_size);
-    ASSERT_OK(pir_parse_attrs(row->attrs ? row->attrs : "", row->op, call->args, &call->arena, ERR));
+    ASSERT_OK(parse_attrs(row->attrs ? row->attrs : "", row->op, call->args, &call->arena, ERR));
     bind_operands(call, row->in);
     bind_results(call, row->want);
     return call;

@@ -9,11 +9,11 @@ static pir_status store(const pir_attr_def *def, pir_attr value, void *args, pir
     return PIR_OK;
 }
 
-pir_status pir_parse_attrs(const char *text, const pir_op_def *def, void *args, pir_arena *arena,
-                           pir_error *err) {
+pir_status parse_attrs(const char *text, const pir_op_def *def, void *args, pir_arena *arena,
+                       pir_error *err) {
     for (size_t i = 0; i < def->attr_count; i++)
         PIR_CHECK(store(&def->attrs[i], pir_attr_initial(&def->attrs[i]), args, arena, err));
-    pir_scanner s = {text, text ? text : "", arena, err};
+    pir_scanner s = {text, text, arena, err};
     while (pir_scan_peek(&s)) {
         pir_named_attr attr;
         PIR_CHECK(pir_scan_named_attr(&s, &attr));

@@ -1,7 +1,7 @@
 #include "tests/kernels/row_check.h"
 
 #include "generated/kernels.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 static double tolerance_of(const op_call *call) {
     const pir_op_def *op = call->op;

@@ -2,8 +2,8 @@
 #include "kernels/cpu/tensor_array.h"
 
 #include "generated/kernels.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 /* Every change of size moves the bytes, as a copy by the executor would. */
 static pir_status move(pir_context *ctx, pir_tensor *result, size_t bytes, size_t kept, pir_error *err) {
@@ -29,7 +29,7 @@ static void finish(void) {
 }
 
 static const pir_tensor *tensor(const char *text) {
-    return parse_ports(&arena, text, 1)->at[0];
+    return parse_tensor(&arena, text);
 }
 
 static void set(int64_t index, const char *text) {

@@ -6,7 +6,7 @@
 
 #include "generated/kernels.h"
 #include "kernels/device_kernel.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 static pir_device *device;
 static pir_stream *stream;
@@ -37,16 +37,14 @@ pir_stream *test_stream(void) {
 }
 
 void require_test_device(void) {
-    enum { EXIT_SKIPPED = 77 };
     pid_t child = fork();
     if (child == 0) {
-        bool opened = open_test_device(ERR) == PIR_OK;
-        if (!opened) printf("skipped: %s\n", test_error.text);
-        exit(opened ? EXIT_SUCCESS : EXIT_SKIPPED);
+        if (open_test_device(ERR) != PIR_OK) skip_program(test_error.text);
+        exit(EXIT_SUCCESS);
     }
     int status;
     if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status)) exit(EXIT_FAILURE);
-    if (WEXITSTATUS(status) != EXIT_SUCCESS) exit(getenv("CI") ? EXIT_FAILURE : WEXITSTATUS(status));
+    if (WEXITSTATUS(status) != EXIT_SUCCESS) exit(WEXITSTATUS(status));
 }
 
 /* ---- Staging ---- */

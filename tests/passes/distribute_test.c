@@ -6,18 +6,13 @@
 #include "dialect/verify.h"
 #include "generated/ops.h"
 #include "passes/passes.h"
+#include "tests/program_lines.h"
 #include "tests/programs.h"
 #include "tests/support.h"
 
-#define OP(result, name, operands) "(%" result ") = 'pd_op." name "' (" operands ") {}\n"
-#define LIST(result, items) "(%" result ") = 'builtin.combine' (" items ") {}\n"
-#define PARAMETER(name, type) \
-    "(%" name ") = 'builtin.parameter' () {parameter_name:'" name "'} : () -> tensor<" type ">\n"
-#define WEIGHT(name) \
-    PARAMETER(name, "8xf32") PARAMETER(name "_velocity", "8xf32") OP(name "_g", "tanh_grad", "%" name ", %x")
-#define START                                                                    \
-    "(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<8xf32>\n" PARAMETER( \
-        "rate", "1xf32") "(%half) = 'pd_op.full' () {dtype:float32,shape:[1],value:0.5}\n" WEIGHT("w")
+#define TRAINED(name) \
+    WEIGHT(name, "8xf32") WEIGHT(name "_velocity", "8xf32") OP(name "_g", "tanh_grad", "%" name ", %x")
+#define START INPUT("x", "8xf32") WEIGHT("rate", "1xf32") FULL("half", "1", "float32", 0.5) TRAINED("w")
 #define SGD(name, gradient)                                                                               \
     "(%" name "_new, %" name "_master) = 'pd_op.sgd_' (%" name ", %rate, %" gradient ", <<NULL VALUE>>) " \
     "{}\n"
@@ -28,7 +23,6 @@
 #define BRANCH(results)          \
     OP("mean", "mean_all", "%x") \
     OP("high", "greater_than", "%mean, %half") "(" results ") = 'pd_op.if' (%high) {} {\n"
-#define YIELD(values) "() = 'cf.yield' (" values ") {}\n}\n"
 
 #define PARALLEL \
     { .ranks = 2, .data_parallel = true, .bucket_bytes = 1024 }
@@ -61,15 +55,15 @@ static const distribution_case cases[] = {
      START OP("more", "relu_grad", "%w, %x") LIST("terms", "%w_g, %more") OP("g", "add_n", "%terms")
          SGD("w", "g"),
      PARALLEL, "tanh_grad relu_grad add_n all_reduce sgd_"},
-    {"small gradients together", START WEIGHT("b") SGD("w", "w_g") SGD("b", "b_g"), PARALLEL,
+    {"small gradients together", START TRAINED("b") SGD("w", "w_g") SGD("b", "b_g"), PARALLEL,
      "tanh_grad tanh_grad concat all_reduce split sgd_ sgd_"},
     {"large gradients where they lie",
-     START WEIGHT("b") SGD("w", "w_g") SGD("b", "b_g"),
+     START TRAINED("b") SGD("w", "w_g") SGD("b", "b_g"),
      {2, true, .bucket_bytes = 63},
      "tanh_grad all_reduce tanh_grad all_reduce sgd_ sgd_"},
     {"the backward pass goes on with the rank's own",
-     START PARAMETER("b", "8xf32") OP("b_g", "relu_grad", "%b, %w_g") SGD("w", "w_g") SGD("b", "b_g"),
-     PARALLEL, "tanh_grad relu_grad concat all_reduce split sgd_ sgd_"},
+     START WEIGHT("b", "8xf32") OP("b_g", "relu_grad", "%b, %w_g") SGD("w", "w_g") SGD("b", "b_g"), PARALLEL,
+     "tanh_grad relu_grad concat all_reduce split sgd_ sgd_"},
     {"out of a conditional block",
      START BRANCH("%g") OP("inner", "relu_grad", "%w, %x") YIELD("%inner") "else {\n" YIELD("%w_g")
          SGD("w", "g"),
@@ -97,13 +91,13 @@ static const distribution_case cases[] = {
     {"DGC on one rank", START MOMENTUM("w", "w_g"), DGC(1, 8, 0.75F), "tanh_grad momentum_", "only one rank"},
     {"DGC below the threshold", START MOMENTUM("w", "w_g"), DGC(2, 9, 0.75F),
      "tanh_grad all_reduce momentum_", "threshold of 9 elements"},
-    {"DGC with another optimizer", START WEIGHT("b") SGD("w", "w_g") SGD("b", "b_g"), DGC(2, 8, 0.75F),
+    {"DGC with another optimizer", START TRAINED("b") SGD("w", "w_g") SGD("b", "b_g"), DGC(2, 8, 0.75F),
      .warning = "DGC does not apply to w (and 1 more): its optimizer is not"},
     {"DGC with global-norm clipping",
      START OP("norm", "squared_l2_norm", "%w_g") OP("g", "divide", "%w_g, %norm") MOMENTUM("w", "g"),
      DGC(2, 8, 0.75F), "tanh_grad all_reduce squared_l2_norm divide momentum_", "clipped by global norm"},
     {"DGC with a second optimizer",
-     START MOMENTUM("w", "w_g") PARAMETER("w_new_velocity", "8xf32") OP("g", "relu_grad", "%w_new, %x")
+     START MOMENTUM("w", "w_g") WEIGHT("w_new_velocity", "8xf32") OP("g", "relu_grad", "%w_new, %x")
          MOMENTUM("w_new", "g"),
      DGC(2, 8, 0.75F), .warning = "DGC does not apply to w: another op changes it first"},
     {"a sparsity of 0", START MOMENTUM("w", "w_g"), DGC(2, 8, 0), .error = "above 0 and at most 1"},

@@ -4,8 +4,8 @@
 #include "passes/passes.h"
 #include "runtime/evaluate.h"
 #include "tests/case_files.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/programs.h"
+#include "tests/tensor_text.h"
 
 static void check_same_answers(const char *text) {
     enum { MOST_INPUTS = 4, FREE_DIMENSION = 5 };

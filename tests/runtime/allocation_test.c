@@ -1,5 +1,5 @@
+#include "tests/heap_watch.h"
 #include "tests/programs.h"
-#include "tests/runtime/heap_watch.h"
 #include "tests/runtime/samples.h"
 #include "tests/support.h"
 

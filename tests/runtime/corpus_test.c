@@ -2,8 +2,8 @@
 #include <jansson.h>
 
 #include "base/text.h"
+#include "tests/heap_watch.h"
 #include "tests/programs.h"
-#include "tests/runtime/heap_watch.h"
 #include "tests/support.h"
 
 static json_t *cases;

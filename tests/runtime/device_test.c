@@ -2,16 +2,13 @@
 #include "base/options.h"
 #include "base/plugin.h"
 #include "runtime/state.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/program_lines.h"
 #include "tests/programs.h"
 #include "tests/runtime/mirror.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
-#define X "(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<-1xf32>\n"
-#define OP(result, op, operands) "(%" result ") = 'pd_op." op "' (" operands ") {}\n"
-#define FETCH(name) "(%out) = 'pd_op.fetch' (%" name ") {name:'y',col:0}\n"
-#define LOAD(name) "(%" name ") = 'builtin.parameter' () {parameter_name:'" name "'} : () -> tensor<2xf32>\n"
-#define STORE(name, value) "() = 'builtin.set_parameter' (%" value ") {parameter_name:'" name "'}\n"
+#define X INPUT("x", "-1xf32")
 
 static mirror *device;
 static pir_arena arena;
@@ -41,7 +38,7 @@ static pir_status open_model(const char *text, pir_options options) {
 }
 
 static const pir_tensor *tensor(const char *text) {
-    return parse_ports(&arena, text, 1)->at[0];
+    return parse_tensor(&arena, text);
 }
 
 static pir_status run(const char *x, const char *want) {
@@ -52,9 +49,9 @@ static pir_status run(const char *x, const char *want) {
 }
 
 static const char chain[] =
-    X OP("a", "add", "%x, %x") OP("b", "relu", "%a") OP("c", "multiply", "%b, %x") FETCH("c");
+    X OP("a", "add", "%x, %x") OP("b", "relu", "%a") OP("c", "multiply", "%b, %x") OUTPUT("c", 0);
 static const char mixed[] = X OP("a", "add", "%x, %x") OP("b", "abs", "%a") OP("c", "abs", "%b")
-    OP("d", "multiply", "%c, %a") OP("e", "relu", "%d") FETCH("e");
+    OP("d", "multiply", "%c, %a") OP("e", "relu", "%d") OUTPUT("e", 0);
 
 START_TEST(a_repeated_plan_is_replayed_and_allocates_nothing) {
     ASSERT_OK(open_model(chain, (pir_options){.strict = true}));
@@ -90,17 +87,16 @@ END_TEST
 START_TEST(strict_names_the_op_the_dtype_and_the_device) {
     ASSERT_FAILS(open_model(mixed, (pir_options){.strict = true}), "mirror:0 has no kernel");
     ASSERT_CONTAINS(test_error.text, "2 x pd_op.abs (float32), first at line 3");
-    ASSERT_FAILS(open_model("(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<-1xf64>\n" OP(
-                                "y", "relu", "%x") FETCH("y"),
-                            (pir_options){.strict = true}),
-                 "pd_op.relu (float64)");
+    ASSERT_FAILS(
+        open_model(INPUT("x", "-1xf64") OP("y", "relu", "%x") OUTPUT("y", 0), (pir_options){.strict = true}),
+        "pd_op.relu (float64)");
 }
 END_TEST
 
 START_TEST(shape_arithmetic_stays_on_the_host) {
     ASSERT_OK(open_model(X OP("y", "relu", "%x") OP("size", "shape", "%y") OP("twice", "add", "%size, %size")
                              OP("same", "subtract", "%twice, %size") OP("whole", "abs", "%same")
-                                 OP("z", "reshape", "%y, %whole") FETCH("z"),
+                                 OP("z", "reshape", "%y, %whole") OUTPUT("z", 0),
                          (pir_options){.strict = true, .as_written = true}));
     ASSERT_OK(run("2xf32 [1 -2]", "2xf32 [1 0]"));
     ck_assert_uint_eq(device->launches, 1);
@@ -109,7 +105,8 @@ START_TEST(shape_arithmetic_stays_on_the_host) {
 END_TEST
 
 START_TEST(weights_go_to_the_device_once_for_all_runners) {
-    ASSERT_OK(open_model(X LOAD("w") OP("y", "multiply", "%x, %w") OP("z", "multiply", "%y, %w") FETCH("z"),
+    ASSERT_OK(open_model(X WEIGHT("w", "2xf32") OP("y", "multiply", "%x, %w") OP("z", "multiply", "%y, %w")
+                             OUTPUT("z", 0),
                          (pir_options){0}));
     ck_assert_uint_eq(device->uploads, 1);
     for (int i = 1; i <= 2; i++) {
@@ -122,10 +119,9 @@ START_TEST(weights_go_to_the_device_once_for_all_runners) {
 END_TEST
 
 START_TEST(a_scalar_that_changes_is_not_captured) {
-    ASSERT_OK(
-        open_model("(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<-1xf32>\n" OP("a", "relu", "%x")
-                       OP("b", "add", "%a, %a") OP("c", "scale", "%b, %x") OP("d", "relu", "%c") FETCH("d"),
-                   (pir_options){.as_written = true}));
+    ASSERT_OK(open_model(X OP("a", "relu", "%x") OP("b", "add", "%a, %a") OP("c", "scale", "%b, %x")
+                             OP("d", "relu", "%c") OUTPUT("d", 0),
+                         (pir_options){.as_written = true}));
     ASSERT_OK(run("1xf32 [1]", "1xf32 [2]"));
     ASSERT_OK(run("1xf32 [2]", "1xf32 [8]"));
     ASSERT_OK(run("1xf32 [3]", "1xf32 [18]"));
@@ -137,24 +133,26 @@ END_TEST
 static const struct {
     const char *text, *outputs[3], *p, *q;
 } stateful[] = {
-    {X LOAD("p") LOAD("q") OP("more", "add", "%p, %x") OP("most", "add", "%q, %more") FETCH("more")
-         STORE("p", "more") STORE("q", "most"),
+    {X WEIGHT("p", "2xf32") WEIGHT("q", "2xf32") OP("more", "add", "%p, %x") OP("most", "add", "%q, %more")
+         OUTPUT("more", 0) STORE("p", "more") STORE("q", "most"),
      {"2xf32 [2 3]", "2xf32 [3 4]", "2xf32 [4 5]"},
      "2xf32 [4 5]",
      "2xf32 [19 32]"},
     /* The old value is an output. */
-    {X LOAD("p") LOAD("q") FETCH("p") OP("more", "add", "%p, %x") STORE("p", "more") STORE("q", "q"),
+    {X WEIGHT("p", "2xf32") WEIGHT("q", "2xf32") OUTPUT("p", 0) OP("more", "add", "%p, %x") STORE("p", "more")
+         STORE("q", "q"),
      {"2xf32 [1 2]", "2xf32 [2 3]", "2xf32 [3 4]"},
      "2xf32 [4 5]",
      "2xf32 [10 20]"},
     /* They trade places. */
-    {X LOAD("p") LOAD("q") OP("more", "add", "%p, %x") FETCH("x") STORE("p", "q") STORE("q", "more"),
+    {X WEIGHT("p", "2xf32") WEIGHT("q", "2xf32") OP("more", "add", "%p, %x") OUTPUT("x", 0) STORE("p", "q")
+         STORE("q", "more"),
      {"2xf32 [1 1]", "2xf32 [1 1]", "2xf32 [1 1]"},
      "2xf32 [11 21]",
      "2xf32 [3 4]"},
     /* What was stored is worked on further. */
-    {X LOAD("p") LOAD("q") OP("more", "add", "%p, %x") STORE("p", "more") OP("most", "add", "%more, %more")
-         FETCH("most") STORE("q", "q"),
+    {X WEIGHT("p", "2xf32") WEIGHT("q", "2xf32") OP("more", "add", "%p, %x") STORE("p", "more")
+         OP("most", "add", "%more, %more") OUTPUT("most", 0) STORE("q", "q"),
      {"2xf32 [4 6]", "2xf32 [6 8]", "2xf32 [8 10]"},
      "2xf32 [4 5]",
      "2xf32 [10 20]"},
@@ -179,7 +177,7 @@ START_TEST(parameters_are_updated_on_either_side_in_place_or_not) {
 END_TEST
 
 START_TEST(a_parameter_in_place_takes_no_memory_of_the_plan) {
-    ASSERT_OK(open_model(X LOAD("p") OP("more", "add", "%p, %x") STORE("p", "more"),
+    ASSERT_OK(open_model(X WEIGHT("p", "2xf32") OP("more", "add", "%p, %x") STORE("p", "more"),
                          (pir_options){.device = "cpu", .state_in_place = true}));
     ASSERT_OK(pir_runner_set_input(runner, "x", tensor("2xf32 [1 1]"), ERR));
     ASSERT_OK(pir_runner_run(runner, ERR));
@@ -209,7 +207,7 @@ END_TEST
 
 START_TEST(a_vendors_kernel_never_gets_a_result_without_memory) {
     device->table.built_with = NULL;
-    ASSERT_OK(open_model(X OP("mask", "equal", "%x, %x") OP("y", "masked_select", "%x, %mask") FETCH("y"),
+    ASSERT_OK(open_model(X OP("mask", "equal", "%x, %x") OP("y", "masked_select", "%x, %mask") OUTPUT("y", 0),
                          (pir_options){0}));
     ASSERT_FAILS(run("2xf32 [1 2]", "2xf32 [1 2]"), "the size of a result depends on data");
 }

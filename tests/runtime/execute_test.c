@@ -1,10 +1,10 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "runtime/runner.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/programs.h"
 #include "tests/runtime/samples.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 static void check_run(const pir_model *model, pir_runner *runner, const sample *s, const sample_run *run) {
     pir_arena arena = {0};

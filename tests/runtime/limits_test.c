@@ -3,21 +3,19 @@
 #include "base/text.h"
 #include "pirogue/eager.h"
 #include "runtime/runner.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/program_lines.h"
 #include "tests/programs.h"
 #include "tests/support.h"
 
 enum { MIB = 1 << 20, LIMIT = 8 * MIB };
 
-#define FEED "(%n) = 'pd_op.feed' () {name:'n',col:0} : () -> tensor<1xi64>\n"
-#define FETCH "(%fetched) = 'pd_op.fetch' (%out) {name:'out',col:0}\n"
-#define ONE "(%one) = 'pd_op.full' () {shape:[1],value:1,dtype:int64}\n"
+#define FEED INPUT("n", "1xi64")
+#define FETCH OUTPUT("out", 0)
+#define ONE FULL("one", "1", "int64", 1)
 #define FIVE_MIB(name) "(%" name ") = 'pd_op.uniform' (%five, %low, %low) {dtype:float32,seed:0}\n"
 #define SIZES                                                             \
     "(%five) = 'pd_op.full_int_array' () {value:[1310720],dtype:int64}\n" \
     "(%low) = 'pd_op.full' () {shape:[1],value:0}\n"
-#define WEIGHT(name, type) \
-    "(%" name ") = 'builtin.parameter' () {parameter_name:'" name "'} : () -> tensor<" type ">\n"
 /* Goes round `n` times, with the count in %i. */
 #define LOOP(initial, type, body)                                                                       \
     "(%zero) = 'pd_op.full' () {shape:[1],value:0,dtype:int64}\n"                                       \

@@ -1,14 +1,13 @@
 #include "base/options.h"
 #include "generated/ops.h"
 #include "runtime/runner.h"
+#include "tests/heap_watch.h"
+#include "tests/program_lines.h"
 #include "tests/programs.h"
-#include "tests/runtime/heap_watch.h"
 #include "tests/support.h"
 
 enum { SHAPES = 5000, LONGEST_SIDE = 24, CHANNELS = 8 };
 
-#define FEED(type) "(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<" type ">\n"
-#define FETCH(name, col) "(%out" #col ") = 'pd_op.fetch' (%" name ") {name:'" name "',col:" #col "}\n"
 #define CONCAT(name, pieces, axis)                                                \
     "(%axis" name ") = 'pd_op.full' () {shape:[1],dtype:int32,value:" #axis "}\n" \
     "(%list" name ") = 'builtin.combine' (" pieces ") {}\n"                       \
@@ -37,13 +36,13 @@ static bool run(session s, pir_type type, float *data) {
 }
 
 /* It has scratch memory, a result that the plan computes, and one whose size depends on the data. */
-static const char network[] = FEED("-1x8x-1x-1xf32") /* */
+static const char network[] = INPUT("x", "-1x8x-1x-1xf32") /* */
     "(%w) = 'builtin.parameter' () {parameter_name:'w'} : () -> tensor<8x8x3x3xf32>\n"
     "(%y) = 'pd_op.conv2d' (%x, %w) {strides:[1,1],paddings:[1,1],dilations:[1,1],groups:1}\n"
     "(%ones) = 'pd_op.full' () {shape:[1],dtype:float32,value:1}\n"
     "(%like) = 'pd_op.full_like' (%y, %ones) {dtype:float32}\n"
     "(%z) = 'pd_op.add' (%y, %like) {}\n" CONCAT("both", "%z, %y", 1) /* */
-    "(%places) = 'pd_op.nonzero' (%like) {}\n" FETCH("both", 0) FETCH("places", 1);
+    "(%places) = 'pd_op.nonzero' (%like) {}\n" OUTPUT("both", 0) OUTPUT("places", 1);
 
 static float pixels[CHANNELS * LONGEST_SIDE * LONGEST_SIDE];
 
@@ -73,7 +72,7 @@ END_TEST
 START_TEST(growing_shapes_seldom_allocate) {
     enum { LONGEST = 4096 };
     static float row[LONGEST];
-    session s = open_session(FEED("-1xf32") "(%y) = 'pd_op.relu' (%x) {}\n" FETCH("y", 0), true);
+    session s = open_session(INPUT("x", "-1xf32") "(%y) = 'pd_op.relu' (%x) {}\n" OUTPUT("y", 0), true);
     bool ran = run(s, PIR_TYPE(PIR_F32, 1), row);
     size_t before = allocations;
     for (int64_t length = 2; length <= LONGEST; length++) ran &= run(s, PIR_TYPE(PIR_F32, length), row);
@@ -95,7 +94,8 @@ static int pieces_in_place(const pir_runner *runner) {
     return count;
 }
 
-#define PIECES FEED("-1x-1xf32") "(%two) = 'pd_op.add' (%x, %x) {}\n(%three) = 'pd_op.add' (%two, %x) {}\n"
+#define PIECES \
+    INPUT("x", "-1x-1xf32") "(%two) = 'pd_op.add' (%x, %x) {}\n(%three) = 'pd_op.add' (%two, %x) {}\n"
 
 static const struct {
     const char *text;
@@ -103,17 +103,17 @@ static const struct {
     int in_place;
     float multiples[4]; /* of x, in each piece of the result */
 } joins[] = {
-    {PIECES CONCAT("y", "%three, %two", 1) FETCH("y", 0), 1, 16, 2, {3, 2}},
-    {PIECES CONCAT("y", "%three, %two", 0) FETCH("y", 0), 2, 16, 2, {3, 2}},
-    {PIECES CONCAT("y", "%three, %two", 1) FETCH("y", 0), 1, 5, 1, {3, 2}}, /* the second is not aligned */
-    {PIECES CONCAT("y", "%x, %two, %two, %three", 1) FETCH("y", 0), 1, 16, 2, {1, 2, 2, 3}},
-    {PIECES CONCAT("y", "%three, %two", 1) FETCH("y", 0) FETCH("two", 1),
+    {PIECES CONCAT("y", "%three, %two", 1) OUTPUT("y", 0), 1, 16, 2, {3, 2}},
+    {PIECES CONCAT("y", "%three, %two", 0) OUTPUT("y", 0), 2, 16, 2, {3, 2}},
+    {PIECES CONCAT("y", "%three, %two", 1) OUTPUT("y", 0), 1, 5, 1, {3, 2}}, /* the second is not aligned */
+    {PIECES CONCAT("y", "%x, %two, %two, %three", 1) OUTPUT("y", 0), 1, 16, 2, {1, 2, 2, 3}},
+    {PIECES CONCAT("y", "%three, %two", 1) OUTPUT("y", 0) OUTPUT("two", 1),
      1,
      16,
      1,
      {3, 2}}, /* still needed */
     {PIECES CONCAT("y", "%three, %two", 1) "(%four) = 'pd_op.add' (%x, %x) {}\n" CONCAT("z", "%four, %y", 1)
-         FETCH("z", 0),
+         OUTPUT("z", 0),
      1,
      16,
      2,

@@ -7,7 +7,7 @@
 
 typedef struct {
     size_t calls, failing_call; /* of those that can fail, from 1 */
-    size_t live_objects, allocations, launches, uploads, downloads, waits, captures, replays;
+    size_t live_objects, allocations, launches, uploads, downloads, captures, replays;
     bool spoils_results;
     pir_device_table table;
     pir_device_kernel kernels[64];

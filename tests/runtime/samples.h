@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-/* Tensors are spelt as in tests/kernels/harness.h, in the order of the inputs and outputs. */
+/* Tensors are spelt as in tests/tensor_text.h, in the order of the inputs and outputs. */
 typedef struct {
     const char *in, *want, *error;
 } sample_run;

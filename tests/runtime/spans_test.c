@@ -1,6 +1,8 @@
 #include "runtime/spans.h"
 
-#include "tests/programs.h"
+#include <stdbool.h>
+
+#include "tests/random.h"
 #include "tests/support.h"
 
 enum { MOST = 60, UNIT = 64 };

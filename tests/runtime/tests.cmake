@@ -1,6 +1,4 @@
-foreach(test runtime_allocation_test runtime_memory_plan_test runtime_corpus_test translator_corpus_test)
-  target_link_options(${test} PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign)
-endforeach()
+pirogue_watch_heap(runtime_allocation_test runtime_memory_plan_test runtime_corpus_test)
 
 add_library(pirogue-mirror MODULE runtime/mirror/plugin.c)
 target_link_libraries(pirogue-mirror PRIVATE pirogue_internal)

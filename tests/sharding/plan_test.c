@@ -2,8 +2,8 @@
 #include "sharding/plan.h"
 
 #include "sharding/traffic.h"
-#include "tests/runtime/heap_watch.h"
-#include "tests/sharding/driver/simulation.h"
+#include "tests/heap_watch.h"
+#include "tests/sharding/simulation.h"
 #include "tests/support.h"
 
 enum { BATCHES = 8, TRIALS_PER_BATCH = 500, SENDS = -1, NO_TRAFFIC = -2 };

@@ -1,3 +1,4 @@
+#include "tests/random.h"
 #include "tests/sharding/trial.h"
 
 typedef struct {
@@ -7,8 +8,7 @@ typedef struct {
 } dice;
 
 static int roll(dice *d, int sides) {
-    d->state = d->state * 6364136223846793005U + 1442695040888963407U;
-    return (int)((d->state >> 33) % (uint64_t)sides);
+    return (int)(next_random(&d->state) % (uint32_t)sides);
 }
 
 static void shuffle(dice *d, int64_t *items, int count) {
@@ -79,7 +79,7 @@ static pir_type random_type(dice *d) {
 
 trial random_trial(uint64_t seed, int job_size, pir_arena *arena) {
     static const int64_t message_bytes[] = {0, 24, 1 << 20};
-    dice d = {seed * 0x9e3779b97f4a7c15U, job_size, arena};
+    dice d = {scrambled_seed(seed), job_size, arena};
     trial t = {random_type(&d)};
     pir_mesh first = random_mesh(&d), second = related_mesh(&d, first);
     bool is_swapped = roll(&d, 2);

@@ -1,7 +1,6 @@
 # The planner's test runs the real executor on a simulated communicator, and watches the heap.
-target_sources(sharding_plan_test PRIVATE ${CMAKE_CURRENT_LIST_DIR}/driver/simulation.c)
-foreach(name pir_comm_rank pir_comm_size pir_comm_group pir_comm_run pir_comm_exchange
-    malloc calloc realloc posix_memalign)
+pirogue_watch_heap(sharding_plan_test)
+foreach(name pir_comm_rank pir_comm_size pir_comm_group pir_comm_run pir_comm_exchange)
   target_link_options(sharding_plan_test PRIVATE -Wl,--wrap=${name})
 endforeach()
 

@@ -4,7 +4,7 @@
 #include "base/options.h"
 #include "dialect/ir.h"
 #include "generated/ops.h"
-#include "tests/runtime/heap_watch.h"
+#include "tests/heap_watch.h"
 #include "tests/support.h"
 #include "translator/legacy.h"
 
@@ -107,22 +107,17 @@ START_TEST(every_program_is_written_back_and_read_again) {
 }
 END_TEST
 
+static pir_status convert_paths(const void *from_and_to) {
+    const char *const *paths = from_and_to;
+    return convert(paths[0], paths[1]);
+}
+
 START_TEST(running_out_of_memory_is_an_error) {
     static const char *const models[] = {"corpus/runnable/goal_lstm",
                                          "corpus/programs/fl_server/server.main.program",
                                          "corpus/programs/pointpillars"};
-    const char *from = shared_path(models[_i]), *to = scratch_path("starved.pdmodel");
-    for (size_t count = 1;; count++) {
-        allocations = 0;
-        refused = count;
-        pir_status status = convert(from, to);
-        refused = 0;
-        bool reached = allocations >= count;
-        ck_assert_msg(status == PIR_OK || (reached && status == PIR_NO_MEMORY), "allocation %zu: %s", count,
-                      test_error.text);
-        ck_assert(reached || count > 5);
-        if (!reached) break;
-    }
+    refuse_each_allocation(convert_paths,
+                           (const char *[]){shared_path(models[_i]), scratch_path("starved.pdmodel")});
 }
 END_TEST
 

@@ -34,5 +34,6 @@ void check_line(const char *line);
 
 /* Handles and addresses are 0x1000, 0x2000, ... in the order in which they are made. */
 void *mock_object(void);
+#define AT(address) ((void *)(address))
 
 #endif

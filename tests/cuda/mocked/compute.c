@@ -7,9 +7,9 @@
 #include "kernels/gpu/backend.h"
 #include "tests/cuda/mocked/calls.h"
 #include "tests/cuda/mocked/libraries.h"
+#include "tests/program_lines.h"
 #include "tests/programs.h"
 
-#define AT(address) ((void *)(address))
 #define OK(call) assert_int_equal(call, PIR_OK)
 
 static pir_error error;
@@ -241,18 +241,13 @@ static void plans_do_not_pile_up(void **state) {
 
 /* ---- A model ---- */
 
-#define WEIGHT(name, shape) \
-    "(%" name ") = 'builtin.parameter' () {parameter_name:'" name "'} : () -> tensor<" shape "xf32>\n"
+/* clang-format off */
 static const char classifier[] =
-    "(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<1x4x6x6xf32>\n" WEIGHT("filter", "8x4x3x3")
-        WEIGHT("w", "128x5") "(%a) = 'pd_op.conv2d' (%x, %filter) "
-                             "{strides:[1,1],paddings:[0,0],padding_algorithm:'EXPLICIT',dilations:[1,1],"
-                             "groups:1,data_format:'NCHW'}\n"
-                             "(%b) = 'pd_op.relu' (%a) {}\n"
-                             "(%c) = 'pd_op.flatten' (%b) {start_axis:1,stop_axis:3}\n"
-                             "(%d) = 'pd_op.matmul' (%c, %w) {}\n"
-                             "(%e) = 'pd_op.softmax' (%d) {}\n"
-                             "(%out) = 'pd_op.fetch' (%e) {name:'y',col:0}\n";
+    INPUT("x", "1x4x6x6xf32") WEIGHT("filter", "8x4x3x3xf32") WEIGHT("w", "128x5xf32")
+    OP("a", "conv2d", "%x, %filter") OP("b", "relu", "%a")
+    "(%c) = 'pd_op.flatten' (%b) {start_axis:1,stop_axis:3}\n"
+    OP("d", "matmul", "%c, %w") OP("y", "softmax", "%d") OUTPUT("y", 0);
+/* clang-format on */
 
 static pir_status open_model(void) {
     static float pixels[4 * 6 * 6];

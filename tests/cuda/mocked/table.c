@@ -4,8 +4,6 @@
 #include "devices/stream.h"
 #include "tests/cuda/mocked/calls.h"
 
-#define AT(address) ((void *)(address)) /* NOLINT(performance-no-int-to-ptr) */
-
 static pir_error error;
 static pir_device device;
 static pir_stream *stream; /* 0x1000 */

@@ -82,7 +82,6 @@ static pir_status query(void *stream, bool *idle, pir_error *err) {
 }
 
 static pir_status synchronize(void *stream, pir_error *err) {
-    the.waits++;
     PIR_REQUIRE(err, !((queue *)stream)->capture, "a wait cannot be captured");
     return enter(err);
 }

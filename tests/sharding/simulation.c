@@ -1,4 +1,4 @@
-#include "tests/sharding/driver/simulation.h"
+#include "tests/sharding/simulation.h"
 
 #include <pthread.h>
 #include <semaphore.h>

@@ -1,7 +1,7 @@
 /* A job in one process: a thread for each rank runs the real executor, and the linker puts this in place of
  * the communicator. Nothing is buffered, so a plan that could deadlock does. */
-#ifndef PIR_TESTS_SHARDING_DRIVER_SIMULATION_H
-#define PIR_TESTS_SHARDING_DRIVER_SIMULATION_H
+#ifndef PIR_TESTS_SHARDING_SIMULATION_H
+#define PIR_TESTS_SHARDING_SIMULATION_H
 
 #include "pirogue/comm_table.h"
 #include "tests/sharding/trial.h"

@@ -1,13 +1,14 @@
-#include "tests/runtime/heap_watch.h"
+#include "tests/heap_watch.h"
 
 #include <errno.h>
 
 #include "base/options.h"
-#include "tests/kernels/tensor_text.h"
+#include "tests/programs.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 _Atomic size_t allocations, allocated_bytes;
-size_t refused;
+static size_t refused; /* the value of `allocations` at which to refuse one, or 0 */
 
 static bool grant(size_t bytes) {
     allocated_bytes += bytes;
@@ -41,17 +42,11 @@ int __wrap_posix_memalign(void **memory, size_t alignment, size_t size) {
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-pir_status set_inputs(const pir_model *model, pir_runner *runner, const pir_tensors *in) {
-    for (size_t i = 0; i < pir_model_input_count(model); i++)
-        PIR_CHECK(pir_runner_set_input(runner, pir_model_input_name(model, i), in[i].at[0], ERR));
-    return PIR_OK;
-}
-
 void check_repeats(pir_model *model, const char *inputs) {
     pir_arena arena = {0};
     pir_runner *runner;
     ASSERT_OK(pir_runner_create(model, &(pir_options){.threads = 2}, &runner, ERR));
-    ASSERT_OK(set_inputs(model, runner, parse_ports(&arena, inputs, pir_model_input_count(model))));
+    ASSERT_OK(set_all_inputs(model, runner, parse_ports(&arena, inputs, pir_model_input_count(model)), ERR));
     size_t before = allocations;
     pir_status first = pir_runner_run(runner, ERR);
     size_t after_first = allocations;
@@ -63,4 +58,20 @@ void check_repeats(pir_model *model, const char *inputs) {
     pir_runner_free(runner);
     pir_model_free(model);
     pir_arena_free(&arena);
+}
+
+void refuse_each_allocation(pir_status (*attempt)(const void *job), const void *job) {
+    enum { FEWEST = 5 };
+    for (size_t nth = 1;; nth++) {
+        allocations = 0;
+        refused = nth;
+        pir_status status = attempt(job);
+        bool reached = allocations >= nth;
+        refused = 0;
+        ck_assert_msg(status == PIR_OK || (reached && status == PIR_NO_MEMORY), "allocation %zu: %s", nth,
+                      test_error.text);
+        if (reached) continue;
+        ck_assert_uint_gt(nth, FEWEST); /* the count works */
+        return;
+    }
 }

@@ -1,10 +1,11 @@
-#include "tests/kernels/tensor_text.h"
+#include "tests/tensor_text.h"
 
 #include <ctype.h>
 #include <math.h>
 
 #include "base/text.h"
 #include "ops/rules.h"
+#include "tests/random.h"
 #include "tests/support.h"
 
 typedef struct {
@@ -72,8 +73,7 @@ static void read_elements(reader *r, pir_tensor *tensor) {
 static void draw_elements(reader *r, pir_tensor *tensor) {
     pir_dtype dtype = tensor->type.dtype;
     for (size_t i = 0; i < pir_count(tensor); i++) {
-        r->seed = r->seed * 6364136223846793005U + 1442695040888963407U;
-        double unit = (double)(r->seed >> 40) * 0x1p-24;
+        double unit = (double)(next_random(&r->seed) >> 7) * 0x1p-24;
         pir_store_real(tensor->data, dtype, i,
                        pir_dtype_is_real(dtype) ? 2 * unit - 1 : floor(unit * (dtype == PIR_BOOL ? 2 : 10)));
     }
@@ -123,6 +123,10 @@ pir_tensors *parse_ports(pir_arena *arena, const char *text, size_t count) {
     }
     expect(&r, !*r.at, "no more ports");
     return ports;
+}
+
+pir_tensor *parse_tensor(pir_arena *arena, const char *text) {
+    return parse_ports(arena, text, 1)->at[0];
 }
 
 static double largest_finite(const pir_tensor *tensor) {

@@ -1,0 +1,1 @@
+pirogue_watch_heap(translator_corpus_test)
