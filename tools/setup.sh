@@ -9,7 +9,7 @@ packages_of() {
         protobuf-c-compiler libuv1-dev libdlpack-dev libstb-dev libexif-dev ;;
     plugins) echo libopenmpi-dev openmpi-bin ocl-icd-opencl-dev libclblast-dev ;;
     test) echo check libsubunit-dev libcmocka-dev pocl-opencl-icd libamdhip64-dev dataset-fashion-mnist \
-        dpkg-dev g++ git groff-base zsh fish ;;
+        dpkg-dev g++ git groff-base zsh fish openssh-client dropbear-bin ;;
     python) echo python3 python3-venv ca-certificates graphviz libgomp1 libstdc++6 ;; # Paddle's wheels need the last two
     cross) echo python3 qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     fuzz) echo python3 clang libclang-rt-dev llvm ;;

@@ -18,7 +18,7 @@ class Block:
     text: str = ""
     given: list[str] = field(default_factory=list)  # the C that a fragment assumes
     file: str = ""  # where it is written, for later commands
-    not_run: str = ""  # the reason
+    needs: str = ""  # root, or the checkout as its folder
 
 
 def annotate(block: Block, notes: list[tuple[str, str]]) -> None:
@@ -27,10 +27,12 @@ def annotate(block: Block, notes: list[tuple[str, str]]) -> None:
             block.given.append(value)
         elif key == "file":
             block.file = value
-        elif key == "not run" and block.language == "sh":
-            block.not_run = value
+        elif key == "needs" and block.language == "sh" and value in ("root", "the checkout"):
+            block.needs = value
         else:
-            raise ValueError(f"line {block.line}: '{key}:' does not apply to a {block.language} block")
+            raise ValueError(
+                f"line {block.line}: '{key}: {value}' does not apply to a {block.language} block"
+            )
 
 
 def content(lines: Iterator[tuple[int, str]], start: int, indent: int, fence: str) -> str:

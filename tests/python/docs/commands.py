@@ -7,14 +7,16 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from docs import machine
 from docs.blocks import Block
 from docs.page import Page
 from docs.snippets import with_mark
 from harness import mpi
 from harness.paths import ROOT
 
-SECONDS = 600
+SECONDS = 1200
 PRELUDE = "set -eo pipefail; trap 'echo \"line $LINENO: exit status $?\" >&2' ERR; "
+AS_ROOT = 'sudo() { "$@"; }; '
 
 
 def strictly(lines: list[str]) -> Iterator[str]:
@@ -26,6 +28,21 @@ def strictly(lines: list[str]) -> Iterator[str]:
         is_open = bool(re.search(r"(\\|&&|\||\bdo|\bthen)\s*$", line))
 
 
+@functools.cache
+def steps_of_ci() -> list[str]:
+    return re.findall("^step (.*)", (ROOT / ".ci/run").read_text(), re.M)
+
+
+def commands_of(block: Block) -> list[str]:
+    """A line that is a step of CI runs there; here it would start these tests again."""
+    lines = [":" if line.split("#")[0].strip() in steps_of_ci() else line for line in block.text.splitlines()]
+    commands = list(strictly(lines))
+    if block.needs == "the checkout":
+        commands[0] = f"pushd {shlex.quote(str(ROOT))}; {commands[0]}"
+        commands[-1] += "popd"
+    return commands
+
+
 def script_of(page: Page) -> str:
     """Its lines have the numbers that they have on the page."""
     lines = [""] * (len(page.path.read_text().splitlines()) + 1)
@@ -34,8 +51,8 @@ def script_of(page: Page) -> str:
             source = page.scratch / f"block{block.line}"
             source.write_text(with_mark(block))
             lines[block.line - 1] = shlex.join(["install", "-D", str(source), str(page.folder / block.file)])
-        elif block.language == "sh" and not block.not_run:
-            commands = list(strictly(block.text.splitlines()))
+        elif block.language == "sh" and block.line not in page.left_out:
+            commands = commands_of(block)
             lines[block.line : block.line + len(commands)] = commands
     return "\n".join(lines)
 
@@ -45,10 +62,13 @@ def run_all(page: Page) -> Iterator[str]:
     script = script_of(page)
     if "mpirun" in script:
         mpi.require()
+    command = ["bash", str(page.scratch / page.path.name)]
+    if any(block.needs and block.line not in page.left_out for block in page.blocks):
+        command, script = [*machine.prefix_for(page.scratch), *command], AS_ROOT + script
     (page.scratch / page.path.name).write_text(PRELUDE + script)
     with (page.scratch / "output").open("w+", errors="replace") as output:
         shell = subprocess.Popen(
-            ["bash", page.scratch / page.path.name],
+            command,
             cwd=page.folder,
             env=page.environment,
             stdin=subprocess.DEVNULL,

@@ -1,11 +1,15 @@
 """The checker of the docs finds each kind of mistake."""
 
+from pathlib import Path
+
 import pytest
 
-from docs import blocks, check
+from docs import blocks, check, machine
 from docs.page import Page
+from harness.paths import ROOT
 
-NOT_RUN = "<!-- not run: needs a GPU -->\n"
+NOT_RUN = "<!-- file: script.sh -->\n"
+NEEDS_ROOT = "<!-- needs: root -->\n"
 MISTAKES = {
     "command": ("```sh\ntrue\npirogue inspect missing\n```", "line 3: exit status 1"),
     "start of a chain": ("```sh\nfalse && \\\n  true\ntrue\n```", "line 4: exit status 1"),
@@ -33,9 +37,10 @@ UNPLACED = {
     "no end": "```sh\nfalse",
     "indented": "Then:\n\n    false",
     "quoted": "> ```sh\n> false\n> ```",
-    "misspelt comment": "<!-- not ran: slow -->\n```sh\nfalse\n```",
-    "C that is not run": f"{NOT_RUN}```c\nint a;\n```",
-    "stray comment": f"{NOT_RUN}\n```sh\nfalse\n```",
+    "misspelt comment": "<!-- need: root -->\n```sh\nfalse\n```",
+    "unknown need": "<!-- needs: time -->\n```sh\nfalse\n```",
+    "C that needs root": f"{NEEDS_ROOT}```c\nint a;\n```",
+    "stray comment": f"{NEEDS_ROOT}\n```sh\nfalse\n```",
 }
 
 
@@ -72,3 +77,24 @@ sleep 1000 &
 """
     assert faults_of(markdown, prefix, tmp_path) == []
     assert (tmp_path / "work/app/ran").exists()
+
+
+def test_changes_to_the_system_and_the_checkout_last_only_for_the_page(prefix, tmp_path):
+    if lack := machine.lack(tmp_path):
+        pytest.skip(f"needs {lack}")
+    markdown = """
+<!-- needs: the checkout -->
+```sh
+cp LICENSE pirogue-trace && sudo cp LICENSE /usr/pirogue-trace
+```
+```sh
+cp /usr/pirogue-trace seen
+```
+<!-- needs: the checkout -->
+```sh
+test -f pirogue-trace
+```
+"""
+    assert faults_of(markdown, prefix, tmp_path) == []
+    assert (tmp_path / "work/seen").read_text() == (ROOT / "LICENSE").read_text()
+    assert not [*ROOT.glob("pirogue-trace"), *Path("/usr").glob("pirogue-trace")]

@@ -1,4 +1,5 @@
 from docs.page import Page
+from harness.paths import ROOT
 
 
 def prepare(page: Page) -> None:
@@ -11,3 +12,6 @@ def prepare(page: Page) -> None:
     assert done.returncode == 0, done.stderr
     page.use_private_headers()
     page.c_flags += ["-DPIR_ELEMENT=float", "-DPIR_ELEMENT_NAME=f32", "-DPIR_ELEMENT_IS_REAL=1"]
+    page.replace("--seconds 60", "--runs 10")
+    if not (ROOT / "build-sanitize/build.ninja").exists():
+        page.leave_out("tools/fuzz", "the build that tools/fuzz makes in build-sanitize/")

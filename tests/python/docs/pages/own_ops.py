@@ -21,3 +21,9 @@ def prepare(page: Page) -> None:
     )
     assert done.returncode == 0, done.stderr
     page.c_flags += [f"-I{page.scratch}"]
+    # Unoptimised and without plug-ins, the whole of Pirogue builds quickly.
+    quick = "-DCMAKE_C_FLAGS_RELEASE=-O0 -DPIROGUE_CUDA=OFF -DPIROGUE_OPENCL=OFF -DPIROGUE_MPI=OFF"
+    page.replace("-B small", f"-B small {quick}")
+    page.replace(
+        "--build small", "--build small -j $(nproc) && small/examples/classify examples/digits{,/sample.npy}"
+    )
