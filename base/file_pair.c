@@ -9,9 +9,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/path.h"
 
 enum { OLD, NEW, SIDES };
 enum { FOLLOWER, LEADER, MEMBERS };
@@ -31,11 +32,6 @@ typedef struct {
     bool is_needed; /* the folder must stay, as a failure could not be undone */
 } swap;
 
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static pir_status cannot_write(const member *m, pir_error *err) {
     return pir_system_failure(err, "write", m->file->path, errno);
 }
@@ -52,10 +48,11 @@ static bool name_paths(swap *s, int attempt) {
     for (int side = 0; named && side < SIDES; side++)
         named = (s->sides[side] = pir_arena_format(arena, "%s/%s", folder, side_names[side]));
     for (member *m = s->members; named && m < s->members + MEMBERS; m++) {
-        const char *name = last_part(m->file->path);
+        const char *name = pir_path_last_part(m->file->path);
         named = (m->versions[OLD] = pir_arena_format(arena, "%s/%s", s->sides[OLD], name)) &&
                 (m->versions[NEW] = pir_arena_format(arena, "%s/%s", s->sides[NEW], name)) &&
-                (m->through_current = pir_arena_format(arena, "%s/current/%s", last_part(folder), name)) &&
+                (m->through_current =
+                     pir_arena_format(arena, "%s/current/%s", pir_path_last_part(folder), name)) &&
                 (m->aside = pir_arena_format(arena, "%s/%s", folder, name));
     }
     return named;

@@ -15,6 +15,11 @@ const char *pir_path_folder(pir_arena *arena, const char *path) {
     return slash ? pir_arena_substring(arena, path, slash == path ? 1 : (size_t)(slash - path)) : ".";
 }
 
+const char *pir_path_last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 const char *pir_path_with_extension(pir_arena *arena, const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);

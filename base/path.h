@@ -8,6 +8,7 @@
 
 const char *pir_path_join(pir_arena *arena, const char *folder, const char *name);
 const char *pir_path_folder(pir_arena *arena, const char *path);
+const char *pir_path_last_part(const char *path);
 /* `path` with `extension`, such as ".pdiparams", in place of its own. */
 const char *pir_path_with_extension(pir_arena *arena, const char *path, const char *extension);
 

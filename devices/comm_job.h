@@ -7,20 +7,13 @@
 #define PIR_DEVICES_COMM_JOB_H
 
 #include "base/memory.h"
+#include "devices/collective_kind.h"
 #include "devices/comm.h"
 #include "devices/job_table.h"
 
 typedef enum { PIR_CALL_COLLECTIVE, PIR_CALL_SEND, PIR_CALL_RECEIVE } pir_call_role;
 
 #define PIR_ANY_SIZE UINT64_MAX
-
-static inline bool pir_collective_reduces(pir_collective_kind kind) {
-    return kind == PIR_ALL_REDUCE || kind == PIR_REDUCE || kind == PIR_REDUCE_SCATTER;
-}
-
-static inline bool pir_collective_has_root(pir_collective_kind kind) {
-    return kind == PIR_REDUCE || kind == PIR_BROADCAST || kind == PIR_SCATTER || kind == PIR_GATHER;
-}
 
 /* What a rank announces. */
 typedef struct {

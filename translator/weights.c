@@ -202,8 +202,7 @@ static pir_status find(pir_weights *weights, const char *program_path, const cha
         return pir_fail(err, PIR_IO, "cannot open the weights %s: no such file or folder", params);
     if (!any_needed(weights)) return PIR_OK;
 
-    const char *slash = strrchr(program_path, '/');
-    const char *own_file = pir_path_with_extension(arena, slash ? slash + 1 : program_path, ".pdiparams");
+    const char *own_file = pir_path_with_extension(arena, pir_path_last_part(program_path), ".pdiparams");
     const char *location = params ? pir_arena_string(arena, params) : pir_path_folder(arena, program_path);
     if (!own_file || !location) return pir_out_of_memory(err);
     if (params) { /* a checkpoint is newer than whatever else its folder holds */

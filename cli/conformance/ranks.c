@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "cli/conformance/suite.h"
 #include "devices/box.h"
+#include "devices/collective_kind.h"
 
 static const pir_comm_label label = {"the conformance check"};
 
@@ -75,7 +76,7 @@ static pir_status check_collective(trial *t, pir_collective c, bool in_place, pi
 }
 
 static pir_status check_kind(trial *t, pir_collective c, pir_error *err) {
-    bool reduces = c.kind == PIR_ALL_REDUCE || c.kind == PIR_REDUCE || c.kind == PIR_REDUCE_SCATTER;
+    bool reduces = pir_collective_reduces(c.kind);
     /* Averages and products of many ranks round, and a device may round them in another order. */
     bool few_ranks = pir_comm_size(t->comm) <= 4;
     for (c.reduction = PIR_SUM; c.reduction <= (reduces ? PIR_ALL : PIR_SUM); c.reduction++) {

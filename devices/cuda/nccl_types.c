@@ -1,6 +1,7 @@
 #include "devices/cuda/nccl_types.h"
 
 #include "base/dtype.h"
+#include "devices/collective_kind.h"
 
 static ncclDataType_t type_of(pir_dtype dtype) {
     static const ncclDataType_t types[PIR_DTYPE_COUNT] = {
@@ -25,7 +26,7 @@ bool nccl_form_of(const pir_collective *c, nccl_form *form) {
                                              [PIR_MIN] = ncclMin,
                                              [PIR_PRODUCT] = ncclProd,
                                              [PIR_AVERAGE] = ncclAvg};
-    if (c->kind != PIR_ALL_REDUCE && c->kind != PIR_REDUCE && c->kind != PIR_REDUCE_SCATTER) {
+    if (!pir_collective_reduces(c->kind)) {
         *form = (nccl_form){ncclUint8, .count = c->count * pir_dtype_size(c->dtype)};
         return true;
     }
