@@ -1,7 +1,6 @@
 #include "cli/comparison.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/options.h"
 #include "cli/print.h"
@@ -35,9 +34,8 @@ static pir_status run_alike(const comparison *c, pir_runner *runner, pir_error *
                 count, c->paths[1], pir_model_input_count(model));
     for (size_t i = 0; i < count; i++) {
         const char *name = pir_model_input_name(model, i);
-        size_t from = i;
-        for (size_t k = 0; k < count; k++)
-            if (strcmp(pir_model_input_name(first, k), name) == 0) from = k;
+        size_t from = pir_model_find_input(first, name);
+        if (from == count) from = i;
         PIR_TRY(err, pir_runner_set_input(runner, name, c->first->inputs.at[from].tensor, err), "%s",
                 model->program->path);
     }
@@ -75,7 +73,7 @@ static verdict judge(const comparison *c, size_t index) {
     v.mismatch = !pir_type_equal(&v.a->type, &v.b->type) ? "type"
                  : !pir_lod_equal(v.a->lod, v.b->lod)    ? "LoD"
                                                          : NULL;
-    v.error = v.mismatch ? INFINITY : pir_relative_error(v.a, v.b, INFINITY);
+    v.error = v.mismatch ? INFINITY : pir_relative_error(v.a, v.b);
     return v;
 }
 

@@ -8,15 +8,16 @@ static const char *const entry_keys[] = {"op", "backward", "inputs", "outputs", 
                                          /* Ours. */
                                          "defaults", "also", "legacy", "variant", NULL};
 
-static void add_entry(compat *c, const node *entry) {
+static void add_entry(compat *c, compat_entry *entry) {
     enum { MAX_ENTRIES = 64 };
     if (c->entries.count == MAX_ENTRIES)
-        mistake(start_of(entry), "%s is in more entries than the limit of %d", c->name.text, MAX_ENTRIES);
-    PUSH(entry->source->arena, c->entries, entry);
+        mistake(start_of(entry->mapping), "%s is in more entries than the limit of %d", c->name.text,
+                MAX_ENTRIES);
+    PUSH(entry->mapping->source->arena, c->entries, entry);
 }
 
 /* `new` or `new (legacy)`. */
-static compat *scan_op_names(scanner *s, compat_table *table, const node *entry) {
+static compat *scan_op_names(scanner *s, compat_table *table, compat_entry *entry) {
     word name = scan_name(s, "an op's name");
     compat *c = pir_map_get(&table->by_name, name.text);
     if (!c) {
@@ -37,9 +38,11 @@ void read_compat_entry(compat_table *table, const node *entry) {
     expect_keys(entry, entry_keys);
     expect_keys(lookup(entry, "extra"), NAMES("attrs", "outputs", "inputs"));
     scanner s = scan(require(entry, "op"));
-    compat *c = scan_op_names(&s, table, entry);
+    compat_entry *shared = NEW(s.arena, compat_entry);
+    shared->mapping = entry;
+    compat *c = scan_op_names(&s, table, shared);
     expect_end(&s);
-    for (size_t i = 0; i < c->gradients.count; i++) add_entry(c->gradients.at[i], entry);
+    for (size_t i = 0; i < c->gradients.count; i++) add_entry(c->gradients.at[i], shared);
     c->has_no_legacy_form = !flag(entry, "legacy", !c->has_no_legacy_form);
     c->is_variant = flag(entry, "variant", c->is_variant);
     words also = read_words(lookup(entry, "also"));
@@ -47,7 +50,7 @@ void read_compat_entry(compat_table *table, const node *entry) {
 
     if (!lookup(entry, "backward")) return;
     for (s = scan(lookup(entry, "backward")); !at_end(&s); accept(&s, ",")) {
-        compat *gradient = scan_op_names(&s, table, entry);
+        compat *gradient = scan_op_names(&s, table, shared);
         if (!gradient->is_gradient) PUSH(s.arena, c->gradients, gradient);
         gradient->is_gradient = true;
     }
@@ -57,7 +60,7 @@ void read_compat_entry(compat_table *table, const node *entry) {
 
 static const char *mapped_name(const compat *c, const char *section, const char *name) {
     for (size_t i = c->entries.count; i > 0; i--) {
-        const node *legacy = lookup(lookup(c->entries.at[i - 1], section), name);
+        const node *legacy = lookup(lookup(c->entries.at[i - 1]->mapping, section), name);
         if (legacy) return expect_scalar(legacy)->text;
     }
     return NULL;
@@ -169,17 +172,27 @@ static void read_defaults(op *o, const node *defaults, bool is_gradient) {
     }
 }
 
+/* Each op reads its entries whole, so many gradient ops of one long entry would take quadratic time. */
+static void count_uses(const compat *c, const op *o) {
+    enum { MAX_OPS = 64 };
+    for (size_t i = 0; i < c->entries.count; i++)
+        if (++c->entries.at[i]->op_count > MAX_OPS)
+            mistake(o->name, "the entry at %s applies to more ops than the limit of %d",
+                    position_of(start_of(c->entries.at[i]->mapping)), MAX_OPS);
+}
+
 void apply_compat(const compat *c, op *o) {
     if (c) {
+        count_uses(c, o);
         name_fields(c, o, o->arguments);
         name_fields(c, o, o->results);
-        describe_attributes(o, lookup(c->entries.at[0], "scalar"), PIR_PORT_SCALAR);
-        describe_attributes(o, lookup(c->entries.at[0], "int_array"), PIR_PORT_INT_ARRAY);
+        describe_attributes(o, lookup(c->entries.at[0]->mapping, "scalar"), PIR_PORT_SCALAR);
+        describe_attributes(o, lookup(c->entries.at[0]->mapping, "int_array"), PIR_PORT_INT_ARRAY);
     }
     for (size_t i = 0; i < o->arguments.count; i++)
         o->arguments.at[i]->legacy_default = o->arguments.at[i]->default_value;
     for (size_t i = 0; c && i < c->entries.count; i++) {
-        const node *entry = c->entries.at[i];
+        const node *entry = c->entries.at[i]->mapping;
         if (lookup(entry, "extra")) read_extra(o, lookup(entry, "extra"), c->is_gradient);
         read_defaults(o, lookup(entry, "defaults"), c->is_gradient);
     }

@@ -4,6 +4,12 @@
 
 #include "codegen/op.h"
 
+/* An op shares its entries with its gradient ops. */
+typedef struct {
+    const node *mapping;
+    size_t op_count; /* that it has been applied to */
+} compat_entry;
+
 /* All that the files say about one op. */
 typedef struct compat compat;
 struct compat {
@@ -11,9 +17,9 @@ struct compat {
     word legacy_name; /* its text is NULL unless one is given */
     words also;
     bool has_no_legacy_form;
-    bool is_variant;            /* its legacy name may be that of other ops too */
-    bool is_gradient;           /* it is named under `backward`, and inherits the entries */
-    LIST(const node *) entries; /* the later has the last word on names, the first on operands */
+    bool is_variant;              /* its legacy name may be that of other ops too */
+    bool is_gradient;             /* it is named under `backward`, and inherits the entries */
+    LIST(compat_entry *) entries; /* the later has the last word on names, the first on operands */
     LIST(compat *) gradients;
 };
 

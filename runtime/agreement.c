@@ -3,20 +3,33 @@
 #include <math.h>
 #include <string.h>
 
-double pir_relative_error(const pir_tensor *a, const pir_tensor *b, double enough) {
+double pir_largest_magnitude(const pir_tensor *a) {
+    double largest = 0;
+    if (!pir_dtype_is_real(a->type.dtype)) return 0;
+    for (size_t i = 0, count = pir_count(a); i < count; i++) {
+        double size = fabs(pir_load_real(a->data, a->type.dtype, i));
+        if (isfinite(size) && size > largest) largest = size;
+    }
+    return largest;
+}
+
+double pir_largest_difference(const pir_tensor *a, const pir_tensor *b, double enough) {
     pir_dtype dtype = a->type.dtype;
     if (memcmp(a->data, b->data, pir_bytes(a)) == 0) return 0;
     if (!pir_dtype_is_real(dtype)) return INFINITY;
-    double scale = 0, error = 0;
-    for (size_t i = 0, count = pir_count(a); i < count; i++) {
-        double size = fabs(pir_load_real(a->data, dtype, i));
-        if (isfinite(size) && size > scale) scale = size;
-    }
-    for (size_t i = 0, count = pir_count(a); i < count && !(error > enough * scale); i++) {
+    double largest = 0;
+    for (size_t i = 0, count = pir_count(a); i < count && largest <= enough; i++) {
         double x = pir_load_real(a->data, dtype, i), y = pir_load_real(b->data, dtype, i);
         if (x == y || (isnan(x) && isnan(y))) continue;
         if (!isfinite(x) || !isfinite(y)) return INFINITY;
-        error = fmax(error, fabs(x - y));
+        largest = fmax(largest, fabs(x - y));
     }
-    return error == 0 ? 0 : scale == 0 ? INFINITY : error / scale;
+    return largest;
+}
+
+double pir_relative_error(const pir_tensor *a, const pir_tensor *b) {
+    double difference = pir_largest_difference(a, b, INFINITY);
+    if (difference == 0) return 0;
+    double scale = pir_largest_magnitude(a);
+    return scale == 0 ? INFINITY : difference / scale;
 }

@@ -18,6 +18,9 @@ static pir_status note_inputs(pir_model *model, pir_error *err) {
             (pir_input_info){pir_op_source_name(op), pir_result(op, 0)->tensor.type,
                              pir_attr_int(pir_op_extra(op, "lod_level")), model->budget.limit};
     }
+    for (size_t i = 0; i < count; i++)
+        if (!pir_map_put(&model->inputs_by_name, &program->arena, model->inputs[i].name, &model->inputs[i]))
+            return pir_out_of_memory(err);
     return PIR_OK;
 }
 

@@ -112,6 +112,11 @@ size_t pir_model_input_count(const pir_model *model) {
     return model->schedule.input_count;
 }
 
+size_t pir_model_find_input(const pir_model *model, const char *name) {
+    const pir_input_info *input = pir_map_get(&model->inputs_by_name, name);
+    return input ? (size_t)(input - model->inputs) : model->schedule.input_count;
+}
+
 static const pir_input_info *input_at(const pir_model *model, size_t index) {
     static const pir_input_info none;
     return index < model->schedule.input_count ? &model->inputs[index] : &none;

@@ -3,6 +3,7 @@
 #define PIR_RUNTIME_MODEL_H
 
 #include "base/budget.h"
+#include "base/map.h"
 #include "pirogue/model.h"
 #include "runtime/placement.h"
 #include "runtime/schedule.h"
@@ -18,6 +19,7 @@ struct pir_model {
     pir_program *program;
     pir_schedule schedule;
     pir_input_info *inputs;
+    pir_map inputs_by_name;
     pir_type *output_types; /* for the inputs as they are declared */
     pir_arena packed;       /* what the kernels prepared */
     pir_budget budget;      /* holds that and the weights on the host; each runner's starts from it */
@@ -29,6 +31,9 @@ struct pir_model {
     pir_device_buffer constants;
     pir_fallbacks fallbacks;
 };
+
+/* The index of the input with that name, or their count if there is none. */
+size_t pir_model_find_input(const pir_model *model, const char *name);
 
 /* Why an op of a verified program cannot run, such as having no kernel for its dtype; PIR_OK if it can. */
 pir_status pir_op_check_runnable(const pir_op *op, pir_error *err);

@@ -23,11 +23,22 @@ pir_status pir_model_create_exposed(pir_program *program, pir_model **model, pir
     return b.status;
 }
 
-static bool has_twin(const pir_tensor *tensor, const pir_runner *other, double tolerance) {
-    for (size_t i = 0; i < other->schedule->output_count; i++) {
-        const pir_tensor *candidate = pir_runner_output(other, i);
-        if (candidate->type.dtype == tensor->type.dtype && pir_count(candidate) == pir_count(tensor) &&
-            pir_relative_error(tensor, candidate, tolerance) <= tolerance)
+/* Any value may be any other's twin, so the search grows with the square of a program's length. */
+enum { MAX_PAIRS = 50000000 };
+
+typedef struct {
+    const pir_runner *other;
+    double tolerance;
+    size_t pairs; /* looked at so far */
+} search;
+
+static bool has_twin(search *s, const pir_tensor *tensor) {
+    double allowed = s->tolerance * pir_largest_magnitude(tensor);
+    size_t count = pir_count(tensor);
+    for (size_t i = 0; i < s->other->schedule->output_count; i++, s->pairs++) {
+        const pir_tensor *candidate = pir_runner_output(s->other, i);
+        if (candidate->type.dtype == tensor->type.dtype && pir_count(candidate) == count &&
+            pir_largest_difference(tensor, candidate, allowed) <= allowed)
             return true;
     }
     return false;
@@ -54,8 +65,7 @@ static void suspect_operands(const pir_step *step, finding *findings) {
             findings[step->operands.at[at++]].suspect |= !op->def->operands[port].type_only;
 }
 
-static const pir_op *trace(const pir_runner *runner, const pir_runner *other, size_t output, double tolerance,
-                           finding *findings) {
+static const pir_op *trace(const pir_runner *runner, search *s, size_t output, finding *findings) {
     const pir_schedule *schedule = runner->schedule;
     for (size_t i = 0; i < schedule->output_count; i++)
         findings[schedule->outputs[i]->operands.at[0]].content = pir_runner_output(runner, i);
@@ -66,12 +76,12 @@ static const pir_op *trace(const pir_runner *runner, const pir_runner *other, si
     }
     suspect_operands(schedule->outputs[output], findings);
     const pir_op *earliest = NULL;
-    for (size_t index = schedule->step_count; index-- > 0;) {
+    for (size_t index = schedule->step_count; index-- > 0 && s->pairs <= MAX_PAIRS;) {
         const pir_step *step = &schedule->steps[index];
         bool parted = false;
         for (size_t i = 0; i < step->results.count && !parted; i++) {
             const finding *f = &findings[step->results.at[i]];
-            parted = f->suspect && f->from_input && f->content && !has_twin(f->content, other, tolerance);
+            parted = f->suspect && f->from_input && f->content && !has_twin(s, f->content);
         }
         if (parted) earliest = step->op;
         for (size_t inner = index; parted && inner < step->end; inner++)
@@ -84,7 +94,10 @@ pir_status pir_find_parting(const pir_runner *runner, const pir_runner *other, s
                             double tolerance, const pir_op **op, pir_error *err) {
     finding *findings = pir_alloc(runner->schedule->slot_count, sizeof *findings);
     if (!findings) return pir_out_of_memory(err);
-    *op = trace(runner, other, output, tolerance, findings);
+    search s = {other, tolerance};
+    const pir_op *earliest = trace(runner, &s, output, findings);
     pir_free(findings);
+    PIR_REQUIRE(err, s.pairs <= MAX_PAIRS, "it takes more pairs of values than the limit of %d", MAX_PAIRS);
+    *op = earliest;
     return PIR_OK;
 }

@@ -1,7 +1,5 @@
 #include "runtime/runner.h"
 
-#include <string.h>
-
 #include "base/clock.h"
 #include "base/options.h"
 #include "devices/comm.h"
@@ -149,12 +147,15 @@ static const pir_tensor *output_at(const pir_runner *runner, size_t index) {
     return &pir_slot_at(runner, schedule->outputs[index]->results, 0)->tensor;
 }
 
+static bool is_in_slots(const pir_runner *runner, const pir_tensor *tensor) {
+    return (uintptr_t)tensor - (uintptr_t)runner->slots < runner->schedule->slot_count * sizeof(pir_slot);
+}
+
 pir_status pir_runner_set_input(pir_runner *runner, const char *name, const pir_tensor *tensor,
                                 pir_error *err) {
     const pir_model *model = runner->model;
     PIR_REQUIRE(err, name, "the input's name is NULL");
-    size_t index = 0;
-    while (index < model->schedule.input_count && strcmp(model->inputs[index].name, name) != 0) index++;
+    size_t index = pir_model_find_input(model, name);
     if (index == model->schedule.input_count) {
         pir_error_set(err, "there is no input \"%s\"", name);
         return list_inputs(model, err);
@@ -168,8 +169,7 @@ pir_status pir_runner_set_input(pir_runner *runner, const char *name, const pir_
         return list_inputs(model, err);
     }
     pir_tensor *copy = NULL; /* the next run writes over the runner's outputs */
-    for (size_t i = 0; i < model->schedule.output_count && !copy; i++)
-        if (tensor == output_at(runner, i)) PIR_CHECK(pir_tensor_clone(tensor, &copy, err));
+    if (is_in_slots(runner, tensor)) PIR_CHECK(pir_tensor_clone(tensor, &copy, err));
     pir_tensor_free(runner->inputs[index].copy);
     runner->inputs[index] = (pir_input){copy ? copy : tensor, copy};
     return PIR_OK;

@@ -39,19 +39,28 @@ static bool note_op(pir_sides *sides, pir_sided_op *sided, pir_arena *arena) {
     return !source || pir_map_put(&sides->sources, arena, source, pir_result(op, 0));
 }
 
+/* Whether it is the server's store of a variable that the worker reads. */
+static bool needs_mirror(const pir_sides *sides, const pir_sided_op *sided) {
+    if (!sided || sided->op->def != &pir_op_set_parameter || sided->side != PIR_SERVER) return false;
+    const pir_value *before = pir_map_get(&sides->sources, pir_variable_named_by(sided->op));
+    return before && sides->values[before->id].readers & PIR_WORKER;
+}
+
+/* The store of the variable that `store` copies, if it copies one. */
+static pir_sided_op *store_of_origin(const pir_sides *sides, const pir_op *store) {
+    const pir_op *maker = pir_operand(store, 0)->producer;
+    const char *source = maker ? pir_op_source_name(maker) : NULL;
+    return source ? pir_map_get(&sides->stores, source) : NULL;
+}
+
 /* A mirror's store may itself read another of the server's variables. */
 static void add_mirrors(pir_sides *sides) {
-    for (bool has_added = true; has_added;) {
-        has_added = false;
-        for (pir_sided_op *sided = sides->ops; sided < sides->ops + sides->op_count; sided++) {
-            if (sided->op->def != &pir_op_set_parameter || sided->side != PIR_SERVER) continue;
-            const pir_value *before = pir_map_get(&sides->sources, pir_variable_named_by(sided->op));
-            if (!before || !(sides->values[before->id].readers & PIR_WORKER)) continue;
-            sided->side = PIR_BOTH;
-            note_reads(sides, sided->op, PIR_BOTH);
-            has_added = true;
+    for (size_t i = 0; i < sides->op_count; i++)
+        for (pir_sided_op *store = &sides->ops[i]; needs_mirror(sides, store);
+             store = store_of_origin(sides, store->op)) {
+            store->side = PIR_BOTH;
+            note_reads(sides, store->op, PIR_BOTH);
         }
-    }
 }
 
 pir_status pir_sides_find(pir_sides *sides, pir_program *program, const pir_cut *cut, pir_arena *arena,

@@ -124,8 +124,8 @@ static pir_status compare(trial *t, const pir_device_kernel *kernel, const pir_t
     if (!uses(sides[1].model, kernel)) return PIR_UNSUPPORTED;
     if (run(t, &sides[1], err) != PIR_OK) return PIR_DEVICE;
     for (size_t i = 0; i < pir_model_output_count(sides[0].model); i++) {
-        double error = pir_relative_error(pir_runner_output(sides[0].runner, i),
-                                          pir_runner_output(sides[1].runner, i), 1);
+        double error =
+            pir_relative_error(pir_runner_output(sides[0].runner, i), pir_runner_output(sides[1].runner, i));
         PIR_REQUIRE(err, error <= tolerance,
                     "for operands of %s, %s differs from the CPU's by %g of its largest value",
                     PIR_DESCRIBE(type), pir_model_output_name(sides[0].model, i), error);

@@ -191,6 +191,24 @@ def test_a_program_below_the_limits(case):
     assert (done.returncode, done.stdout.count(op)) == (0, count), done.stderr
 
 
+def test_many_inputs_and_outputs_are_run_and_compared():
+    count = MANY // 2
+    rows = (f'{feed(name=f"x{i}")}(%f{i})="pd_op.fetch"(%x{i}){{col:{i},name:"y{i}"}}' for i in range(count))
+    done = capped("diff", write("m.pir", "".join(rows)), "m.pir", "--threads", "1")
+    assert (done.returncode, done.stdout.count("agrees exactly")) == (0, count), done.stderr
+
+
+def test_the_search_for_where_long_programs_part_has_a_limit():
+    count = 10_000
+    for name, step in ("up.pir", 1), ("down.pir", -1):
+        start = feed("1xi64", "v0") + f'(%s)="pd_op.full"(){{shape:[1],value:{step},dtype:int64}}'
+        steps = "".join(f'(%v{i + 1})="pd_op.add"(%v{i},%s){{}}' for i in range(count))
+        write(name, f'{start}{steps}(%f)="pd_op.fetch"(%v{count}){{col:0,name:"y"}}')
+    done = capped("diff", "up.pir", "down.pir", "--threads", "1")
+    assert_refused(done, "more pairs of values than the limit of 50000000")
+    assert "differs" in done.stdout
+
+
 def test_a_line_of_quotes_that_never_close():
     done = capped("translate", write("m.pir", '()="a"(){}{"' + '\\"' * 10**6 + "\n}"))
     assert_refused(done, "expected an op")
@@ -278,6 +296,10 @@ def test_a_program_cannot_multiply_a_weight():
 # ---- YAML ----
 
 OP = "- op: a\n  args: (Tensor x)\n  output: Tensor\n"
+GRADIENTS = "".join(
+    f"- {{backward_op: g{i}, forward: a (Tensor x) -> Tensor(out), args: (Tensor x), output: Tensor}}\n"
+    for i in range(64)
+)
 
 
 def generate(ops, compat=""):
@@ -294,8 +316,9 @@ def generate(ops, compat=""):
         (OP.replace("x", "x" + "_grad" * MANY), "", "longer than the limit of 255 bytes"),
         (OP, "- op: a\n  inputs: {" + "x: X, " * MANY + "}", "than the limit of 2048"),
         (OP, "- op: a\n" * MANY, "more entries than the limit of 64"),
+        (OP + GRADIENTS, "- op: a\n", "applies to more ops than the limit of 64"),
     ],
-    ids=["size", "nesting", "aliases", "name", "items", "entries"],
+    ids=["size", "nesting", "aliases", "name", "items", "entries", "gradients"],
 )
 def test_yaml_past_a_limit(ops, compat, message):
     assert_refused(generate(ops, compat), message)
