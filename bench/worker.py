@@ -9,7 +9,7 @@ import sys
 import tempfile
 from typing import Any
 
-from harness.paths import ROOT, python_of
+from harness.paths import PYTHON_PATH, python_of
 
 
 class WorkerError(Exception):
@@ -21,11 +21,10 @@ class Worker:
 
     def __init__(self, environment: str, kind: str) -> None:
         """`kind` names the class, as "module:name"."""
-        search = os.pathsep.join([str(ROOT / "tests" / "python"), str(ROOT / "bench")])
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         self.process = subprocess.Popen(
             [python_of(environment), __file__, kind],
-            env=os.environ | {"PYTHONPATH": search, "OPENBLAS_NUM_THREADS": "1"},  # NumPy's threads spin too
+            env=os.environ | PYTHON_PATH | {"OPENBLAS_NUM_THREADS": "1"},  # NumPy's threads spin too
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,

@@ -1,4 +1,4 @@
-"""The `slow` marker, and fixtures for the reference folder, the example plug-in and an installed copy."""
+"""The `slow` marker, and the fixtures that several folders use."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import pytest
 
 from harness import installed
 from harness.paths import ROOT, SHARED
+from harness.selection import need
 
 # Paddle's children are forked, and thread pools do not survive that.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -25,10 +26,13 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 
 @pytest.fixture(scope="session")
 def shared() -> Path:
-    if not SHARED.is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"needs the reference folder {SHARED}; PIROGUE_SHARED names another")
+    need(SHARED.is_dir(), f"the reference folder {SHARED}; PIROGUE_SHARED names another")
     return SHARED
+
+
+@pytest.fixture
+def in_a_fresh_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,14 @@
 """The CUDA plug-in as nvcc built it, on a machine that need have no GPU."""
 
-import os
 import struct
 import subprocess
 
 import numpy as np
 import pytest
 
+from harness import pirogue
 from harness.paths import BUILD, ROOT
+from harness.selection import need
 
 PLUGIN = BUILD / "pirogue-plugins" / "libpirogue-cuda.so"
 PROGRAM = """
@@ -19,9 +20,7 @@ PROGRAM = """
 
 @pytest.fixture(autouse=True)
 def _plugin():
-    if not PLUGIN.exists():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("needs the CUDA plug-in, which is built where nvcc, cuBLAS, cuDNN and NCCL are")
+    need(PLUGIN.exists(), "the CUDA plug-in, which is built where nvcc, cuBLAS, cuDNN and NCCL are")
 
 
 @pytest.fixture
@@ -31,10 +30,8 @@ def run(tmp_path):
     return ["run", tmp_path / "model.pir", "--input", tmp_path / "x.npy"]
 
 
-def pirogue(*arguments, **env):
-    """With any GPU hidden."""
-    env = os.environ | env | {"CUDA_VISIBLE_DEVICES": ""}
-    return subprocess.run([BUILD / "pirogue", *arguments], env=env, capture_output=True, text=True)
+def without_a_gpu(*arguments, **env):
+    return pirogue.attempt(*arguments, env=env | {"CUDA_VISIBLE_DEVICES": ""})
 
 
 def images(section):
@@ -61,15 +58,15 @@ def test_it_carries_code_for_sm_75_to_sm_90_and_ptx(tmp_path):
 
 def test_without_a_gpu_the_message_says_so(run):
     advice = "CUDA finds no GPU with a working driver; install one, or use --device cpu"
-    assert f"cuda       not available: {advice}" in pirogue("devices").stdout
-    done = pirogue(*run, "--device", "cuda")
+    assert f"cuda       not available: {advice}" in without_a_gpu("devices").stdout
+    done = without_a_gpu(*run, "--device", "cuda")
     assert (done.returncode, done.stdout) == (1, "")
     assert f"the device 'cuda' is not available: {advice}" in done.stderr
 
 
 def test_the_cpu_loads_none_of_cudas_libraries(run):
     for device, loads in ("cpu", False), ("cuda", True):
-        log = pirogue(*run, "--device", device, LD_DEBUG="files").stderr
+        log = without_a_gpu(*run, "--device", device, LD_DEBUG="files").stderr
         assert [f"file={name}" in log for name in ("libcudart", "libcublas", "libcudnn", "libnccl")] == [
             loads
         ] * 4

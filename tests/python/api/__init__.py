@@ -1,0 +1,1 @@
+"""Pirogue's C API, and Paddle's over it."""

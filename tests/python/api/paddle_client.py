@@ -25,13 +25,8 @@ class Info(ctypes.Structure):
 
 Infos = array_of(POINTER(Info))
 BOOL, INT, SIZE, TEXT, POINTS = c_int8, c_int32, c_size_t, c_char_p, c_void_p
-DTYPES = {
-    "Float": "float32",
-    "Int32": "int32",
-    "Int64": "int64",
-    "Uint8": "uint8",
-    "Int8": "int8",
-}  # by PD_DataType
+# In the order of PD_DataType.
+DTYPES = {"Float": "float32", "Int32": "int32", "Int64": "int64", "Uint8": "uint8", "Int8": "int8"}
 
 # Functions, their result, and their parameters after the object. Those of Paddle 3.0 come first.
 CONFIG: list[tuple[Any, ...]] = [

@@ -61,14 +61,6 @@ def test_cpp_links_every_function_through_the_one_header(tmp_path):
     subprocess.run(["c++", *STRICT, "all.cpp", LIBRARY], cwd=tmp_path, check=True)
 
 
-def call(name, *arguments):
-    """For a function that gives an object, and takes only pointers and sizes."""
-    made, error = c_void_p(), ctypes.create_string_buffer(pirogue.ERROR_BYTES)
-    if getattr(pirogue.library(), f"pir_{name}")(*arguments, ctypes.byref(made), error):
-        raise pirogue.PirogueError(error.value.decode())
-    return made
-
-
 def python_api(name, result, *parameters):
     return ctypes.PYFUNCTYPE(result, *parameters)((f"PyCapsule_{name}", ctypes.pythonapi))
 
@@ -79,7 +71,7 @@ DLTENSOR, USED = b"dltensor", b"used_dltensor"  # a capsule keeps a pointer to i
 def from_numpy(array):
     capsule = array.__dlpack__()
     managed = python_api("GetPointer", c_void_p, ctypes.py_object, c_char_p)(capsule, DLTENSOR)
-    tensor = call("tensor_from_dlpack", c_void_p(managed))
+    tensor = pirogue.create("tensor_from_dlpack", c_void_p(managed))
     python_api("SetName", ctypes.c_int, ctypes.py_object, c_char_p)(capsule, USED)
     return tensor
 
@@ -106,7 +98,7 @@ def test_dlpack_to_and_from_numpy_copies_nothing(dtype, shape):
     del array
     gc.collect(0)
     seen = pirogue.copy_out(tensor).array
-    back = np.from_dlpack(Exported(call("tensor_to_dlpack", tensor)))
+    back = np.from_dlpack(Exported(pirogue.create("tensor_to_dlpack", tensor)))
     assert back.ctypes.data == address
     for got in seen, back:
         np.testing.assert_array_equal(got, expected, strict=True)
@@ -123,7 +115,7 @@ def test_pickled_weights_load_from_memory():
 
     def load(weights):
         pickled = pickle.dumps(weights, protocol=2)
-        return call(
+        return pirogue.create(
             "model_load_memory", program, c_size_t(len(program)), pickled, c_size_t(len(pickled)), None
         )
 

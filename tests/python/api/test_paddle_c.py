@@ -11,13 +11,11 @@ import pytest
 
 from api import exports
 from api import paddle_client as client
-from harness import agreement, corpus, engines, installed, isolation, models, pirogue, weightless
-from harness.paths import BUILD, ROOT
+from harness import agreement, corpus, digits, engines, installed, isolation, models, pirogue, weightless
+from harness.paths import BUILD
 from harness.tensor import Tensor
 
 LIBRARY = BUILD / "libpaddle_inference_c.so"
-DIGITS = ROOT / "examples/digits"
-SAMPLE = {"image": Tensor(np.load(DIGITS / "sample.npy"))}
 
 
 @pytest.fixture
@@ -116,12 +114,12 @@ def test_names_and_infos_are_paddles(pd, config, create, shared):
 def test_a_folder_and_a_prefix_in_any_encoding(pd, config, create, folder, extension, tmp_path):
     path = tmp_path / os.fsdecode(folder)
     path.mkdir()
-    pirogue.command("translate", DIGITS, "-o", tmp_path / f"inference{extension}")
+    pirogue.command("translate", digits.FOLDER, "-o", tmp_path / f"inference{extension}")
     for file in tmp_path.glob("inference.*"):
         file.rename(path / file.name)
     pd.PD_ConfigSetModel(config, bytes(path), b"inference")
     assert (pd.PD_ConfigGetProgFile(config), pd.PD_ConfigGetParamsFile(config)) == (bytes(path), b"inference")
-    assert client.run(create(), SAMPLE)[0].array.argmax() == 3
+    assert client.run(create(), digits.FEEDS)[0].array.argmax() == 3
 
 
 def test_it_exports_all_of_paddles_functions_and_nothing_of_pirogues():
@@ -190,7 +188,11 @@ HINTS = [
     ("DisableGpu", [], {"UseGpu": (1, 0)}),
     ("SetCpuMathLibraryNumThreads", [0], {"GetCpuMathLibraryNumThreads": (1, 0)}),
     ("SetModelBuffer", [b"x", 1, b"", 0], {"ModelFromMemory": (0, 1)}),
-    ("SetModelDir", [bytes(DIGITS)], {"GetModelDir": (b"", bytes(DIGITS)), "ModelFromMemory": (1, 0)}),
+    (
+        "SetModelDir",
+        [bytes(digits.FOLDER)],
+        {"GetModelDir": (b"", bytes(digits.FOLDER)), "ModelFromMemory": (1, 0)},
+    ),
 ]
 
 
@@ -212,7 +214,7 @@ def test_hints_are_echoed_and_the_model_still_runs(pd, config, create, capfd):
     assert ctypes.string_at(path) == b"shapes"
     ctypes.CDLL(None).free(ctypes.c_void_p(path))  # as the Go binding does
 
-    assert client.run(create(), SAMPLE)[0].array.argmax() == 3
+    assert client.run(create(), digits.FEEDS)[0].array.argmax() == 3
     assert capfd.readouterr() == ("", "")
 
 
@@ -241,6 +243,8 @@ def test_the_one_file_is_enough(tmp_path):
         "LD_LIBRARY_PATH": str(tmp_path),
         "CUDA_VISIBLE_DEVICES": "",
     }
-    done = subprocess.run([tmp_path / "a.out", DIGITS], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [tmp_path / "a.out", digits.FOLDER], env=environment, capture_output=True, text=True
+    )
     assert done.returncode == 0
     assert re.match(r"paddle_inference_c: PD_PredictorCreate: .*cuda", done.stderr)

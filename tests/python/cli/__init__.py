@@ -1,0 +1,1 @@
+"""The `pirogue` command, on tiny programs."""

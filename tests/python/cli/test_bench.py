@@ -10,6 +10,9 @@ import pytest
 
 from harness.command import fails, succeeds, write_program
 
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
+
 CONV = '(%out) = "pd_op.conv2d" (%x, %w) {strides:[2,2],paddings:[1,1],groups:2}'
 LOOP = """
 (%zero) = "pd_op.full" () {dtype:int64,shape:[1],value:0}

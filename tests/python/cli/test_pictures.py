@@ -8,6 +8,9 @@ from PIL import Image, ImageOps
 
 from harness.command import fails, output_of, write_echo
 
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
+
 WIDTH, HEIGHT = 40, 30
 FREE = "-1x3x-1x-1xf32"
 JPEG_ERROR = 3  # levels by which two right decoders may differ

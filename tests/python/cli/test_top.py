@@ -6,8 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from harness import digits
 from harness.command import fails, succeeds, write_echo
-from harness.paths import ROOT
+
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
 
 NAMES = ["tench, Tinca tinca", "2 euros", "猫"]
 LISTED = """\
@@ -95,7 +98,8 @@ def test_a_model_without_scores_is_refused():
 
 
 def test_the_digit_model_reads_its_sample_from_a_picture():
-    digits = ROOT / "examples/digits"
-    picture, array = (succeeds(f"run {digits} -i {digits}/sample.{kind} --top 3") for kind in ("png", "npy"))
+    picture, array = (
+        succeeds(f"run {digits.FOLDER} -i {digits.FOLDER}/sample.{kind} --top 3") for kind in ("png", "npy")
+    )
     assert picture == array
     assert picture.splitlines()[1].endswith("class 3")

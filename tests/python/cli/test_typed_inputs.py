@@ -7,6 +7,9 @@ import pytest
 
 from harness.command import fails, output_of, succeeds, write_echo
 
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
+
 DTYPES = {"b": "?", "u8": "u1", "i32": "i4", "i64": "i8", "u64": "u8", "f16": "f2", "f32": "f4", "f64": "f8"}
 
 

@@ -1,7 +1,6 @@
 """Runs each case in Pirogue, and makes tests of generators."""
 
 import collections
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from differential.reference import Answer, answers
 from harness import agreement, legacy, pirogue
 from harness.isolation import Crash, isolated_map
 from harness.paths import BUILD
+from harness.selection import case_count
 
 FAILURES_SHOWN = 4
 
@@ -107,8 +107,7 @@ def check(ops, results, tolerance, folder):
 
 
 def draw(generator, op_type, count):
-    total = count * int(os.environ.get("PIROGUE_CASES", "1"))
-    ops = [generator(Draw(generator.__name__, op_type, index)) for index in range(total)]
+    ops = [generator(Draw(generator.__name__, op_type, index)) for index in range(case_count(count))]
     for op in ops:
         op.type = op.type or op_type
     return ops

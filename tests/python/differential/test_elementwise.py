@@ -67,10 +67,8 @@ def test_without_axis(d):
 @cases(*COMPARISONS)
 def test_comparison(d):
     x, y, axis = aligned_shapes(d)
-    if axis not in (
-        None,
-        -1,
-    ):  # Paddle infers the shape as if there were no axis, so let the larger decide it
+    # Paddle infers the shape as if there were no axis, so let the larger decide it.
+    if axis not in (None, -1):
         largest = max(*x, *y)
         x, y = ([largest] * len(shape) for shape in (x, y))
     dtype = d.dtype((*ALL, "uint8", "int8"))

@@ -1,4 +1,4 @@
-"""The gradient ops that have kernels. Paddle declares no attributes for a gradient op, so each is Typed."""
+"""Gradient ops on their own, with no forward op. Paddle declares no attributes for a gradient op, so each is Typed."""
 
 from differential import CONVOLUTION, Op, Typed, cases
 

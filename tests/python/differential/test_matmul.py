@@ -143,3 +143,11 @@ def test_cross(d):
     axis = d.axis(len(shape))
     shape[axis] = 3
     return Op(X=d.array(shape, dtype), Y=d.array(shape, dtype), dim=d.maybe(axis))
+
+
+@cases("qr", count=12, tolerance=CONVOLUTION)
+def test_qr(d):
+    mode = d.choice(None, "reduced", "complete", "r")
+    return Op(
+        *(["R"] if mode == "r" else ["Q", "R"]), X=d.array(d.shape(2, 4, empty=False), d.dtype()), mode=mode
+    )

@@ -3,7 +3,7 @@ so tests/kernels/optimizer_test.c has those."""
 
 import numpy as np
 
-from differential import CONVOLUTION, Op, cases
+from differential import Op, cases
 
 
 class Step:
@@ -186,12 +186,4 @@ def test_update_loss_scaling(d):
         incr_ratio=d.float(1.5, 4),
         decr_ratio=d.float(0.1, 0.9),
         stop_update=d.maybe(d.bool(0.2)),
-    )
-
-
-@cases("qr", count=12, tolerance=CONVOLUTION)
-def test_qr(d):
-    mode = d.choice(None, "reduced", "complete", "r")
-    return Op(
-        *(["R"] if mode == "r" else ["Q", "R"]), X=d.array(d.shape(2, 4, empty=False), d.dtype()), mode=mode
     )

@@ -1,1 +1,1 @@
-"""Files that a release wrote, which every later one must open."""
+"""Files that a release of Pirogue or of Paddle wrote, which every later Pirogue must open."""

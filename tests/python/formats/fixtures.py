@@ -101,10 +101,8 @@ def write(release: Path, scratch: Path) -> None:
     np.save(shutil.copytree(SOURCES / "job", release / "job") / "x.npy", ROWS)
     for job in JOBS:
         train(release / "job", job, SAVED_STEPS)
-    for link in release.glob(
-        "job/*/*.pdopt"
-    ):  # only Paddle follows them, and not every checkout can hold one
-        link.unlink()
+    for link in release.glob("job/*/*.pdopt"):
+        link.unlink()  # only Paddle follows them, and not every checkout can hold one
 
 
 if __name__ == "__main__":

@@ -1,21 +1,21 @@
-"""Runs the `pirogue` command, and writes tiny models for it."""
+"""Lines of the `pirogue` command that must succeed or fail, and tiny models for them."""
 
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
-from harness import legacy
-from harness.paths import BUILD
+from harness import legacy, pirogue
 from harness.tensor import Tensor
 
+# Its type, its inputs by slot, its output, and perhaps its real attributes.
+Op = tuple[str, Mapping[str, str], str] | tuple[str, Mapping[str, str], str, Mapping[str, float]]
 
-def launch(line: str, stdout: int | IO[str] = subprocess.PIPE) -> subprocess.CompletedProcess[str]:
-    arguments = [str(BUILD / "pirogue"), *shlex.split(line)]
-    return subprocess.run(arguments, stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8")
+
+def launch(line: str) -> subprocess.CompletedProcess[str]:
+    return pirogue.attempt(*shlex.split(line))
 
 
 def succeeds(line: str) -> str:
@@ -33,22 +33,26 @@ def fails(line: str, status: int = 1) -> str:
 
 def save_model(
     prefix: Path,
-    inputs: dict[str, np.ndarray | Tensor],
-    ops: Sequence[tuple[str, Mapping[str, str], str]],
+    inputs: Mapping[str, np.ndarray | Tensor],
+    ops: Sequence[Op],
     outputs: Sequence[str],
-    weights: dict[str, np.ndarray] | None = None,
-) -> None:
-    """Each op is its type, its inputs by slot, and its output."""
+    weights: Mapping[str, np.ndarray] | None = None,
+) -> Path:
+    """A legacy program, whose feed ops come first."""
     program = legacy.new_program()
     block = program.blocks[0]
     for name, value in {**inputs, **(weights or {})}.items():
         legacy.declare(block, name, value if isinstance(value, Tensor) else Tensor(value))
         block.vars[-1].persistable = name not in inputs
-    for kind, slots, output in ops:
-        legacy.declare(block, output)
+    for described in ops:
+        kind, slots, output = described[:3]
+        if all(var.name != output for var in block.vars):
+            legacy.declare(block, output)
         arguments = legacy.slots({slot: [name] for slot, name in slots.items()})
-        block.ops.add(type=kind, inputs=arguments, outputs=legacy.slots({"Out": [output]}))
-    legacy.save(prefix, legacy.with_ends(program, inputs, outputs), weights)
+        op = block.ops.add(type=kind, inputs=arguments, outputs=legacy.slots({"Out": [output]}))
+        for name, number in described[3].items() if len(described) > 3 else ():
+            legacy.add_attribute(op, name, "FLOAT", number)
+    return legacy.save(prefix, legacy.with_ends(program, inputs, outputs), weights).program
 
 
 def write_program(path: str, inputs: Mapping[str, str], *ops: str) -> str:

@@ -10,7 +10,7 @@ from PIL import Image
 from harness.paths import CORPUS
 from harness.tensor import Model, Tensor
 
-PICTURES = ("img_195.jpg", "table.jpg", "face.jpg", "kite.jpg")
+HEAVY = "efficientgcn"  # the one runnable model that is slow
 
 
 @dataclass
@@ -74,3 +74,8 @@ def case(name: str) -> Case:
     separate = folder if entry["format"] == "legacy" else None
     model = Model(folder / entry["program"], folder / entry["params"] if entry["params"] else separate)
     return Case(model, [Input(**item) for item in entry["inputs"]])
+
+
+def runnable() -> list[str]:
+    """The legacy models that have their weights. Without the corpus there are none."""
+    return sorted(folder.name for folder in (CORPUS / "runnable").glob("*"))

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from harness import pirogue
+from harness.selection import need
 from harness.tensor import Feeds, Model, Tensor
 
 NAME = os.environ.get("PIROGUE_TEST_DEVICE", "opencl")
@@ -26,9 +26,7 @@ def why_missing() -> str | None:
 
 
 def require() -> None:
-    if reason := why_missing():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"needs the device {NAME}: {reason}")
+    need(not why_missing(), f"the device {NAME}: {why_missing()}")
 
 
 def run(
@@ -40,10 +38,6 @@ def run(
         options: list[object] = ["--device", NAME, "--threads", threads, "--json", "-o", folder]
         options += ["--params", model.params] if model.params else []
         options += ["--no-optimize"] * (not optimize) + ["--strict"] * strict
-        for index, (name, tensor) in enumerate(feeds.items()):
-            np.save(path := Path(folder, f"input{index}.npy"), tensor.array)
-            options += ["--input", f"{name}={path}"]
-            for level in tensor.lod:
-                options += ["--lod", f"{name}={','.join(map(str, level))}"]
+        options += pirogue.input_options(feeds, Path(folder))
         outputs = json.loads(pirogue.command("run", model.program, *options))["outputs"]
         return [Tensor(np.load(Path(folder, f"{i}.npy")), o.get("lod") or []) for i, o in enumerate(outputs)]

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness.paths import ROOT, python_of
+from harness.paths import PYTHON_PATH, python_of
 
 ERROR_TAIL = 3000
 
@@ -20,11 +20,10 @@ class PeerError(Exception):
 
 def call(environment: str, function: str, *arguments: object) -> Any:  # noqa: ANN401
     """Gives the result of `function`, named as "module:name", from a new process. Values travel as pickles."""
-    search = os.pathsep.join([str(ROOT / "tests" / "python"), str(ROOT / "bench")])
     with tempfile.NamedTemporaryFile() as exchange:
         Path(exchange.name).write_bytes(pickle.dumps(arguments))
         command = [str(python_of(environment)), "-m", __name__, function, exchange.name]
-        done = subprocess.run(command, env=os.environ | {"PYTHONPATH": search}, capture_output=True)
+        done = subprocess.run(command, env=os.environ | PYTHON_PATH, capture_output=True)
         if done.returncode:
             printed = done.stderr.decode(errors="replace")[-ERROR_TAIL:]
             raise PeerError(f"{function} in {environment} ended with status {done.returncode}:\n{printed}")

@@ -4,12 +4,14 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 
 import pytest
 
-from harness.paths import BUILD
-from harness.pirogue import PirogueError
+from harness import pirogue
+from harness.paths import BUILD, PYTHON_PATH
+from harness.selection import need
 
 # Shared memory on one machine, with more ranks than cores.
 SETTINGS = {
@@ -26,9 +28,8 @@ SETTINGS = {
 
 
 def require() -> None:
-    if not shutil.which("mpirun") or not (BUILD / "pirogue-plugins" / "libpirogue-mpi.so").exists():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("needs Open MPI's mpirun, and the MPI plug-in built against it")
+    has_plugin = (BUILD / "pirogue-plugins" / "libpirogue-mpi.so").exists()
+    need(shutil.which("mpirun") and has_plugin, "Open MPI's mpirun, and the MPI plug-in built against it")
 
 
 def start(
@@ -79,7 +80,10 @@ def run(
 
 def command(ranks: int, *arguments: object, timeout: float = 300) -> str:
     """Runs `pirogue ARGUMENTS` on each rank and gives the standard output."""
-    done = run(ranks, [BUILD / "pirogue", *arguments], timeout=timeout)
-    if done.returncode:
-        raise PirogueError(done.stderr or f"exit status {done.returncode}")
-    return done.stdout
+    return pirogue.output(run(ranks, [BUILD / "pirogue", *arguments], timeout=timeout))
+
+
+def run_module(ranks: int, module: str, *arguments: object, env: Mapping[str, str] | None = None) -> str:
+    """Runs `python -m MODULE ARGUMENTS` on each rank and gives the standard output."""
+    command = [sys.executable, "-m", module, *arguments]
+    return pirogue.output(run(ranks, command, env={**PYTHON_PATH, **(env or {})}))

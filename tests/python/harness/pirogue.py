@@ -1,11 +1,12 @@
-"""libpirogue's public API, through ctypes."""
+"""Pirogue as its users call it: the public API through ctypes, and the command."""
 
 import ctypes
 import functools
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from harness.tensor import Feeds, Model, Tensor
 DTYPES = [None, "?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", None, "f4", "f8", "c8", "c16"]
 DTYPE_CODES = {np.dtype(name): code for code, name in enumerate(DTYPES) if name}
 ERROR_BYTES = 2048
+HUNG_SECONDS = 1800
 
 # The result and the parameters. A function that gives STATUS takes a pir_error after those.
 STATUS = c_int
@@ -179,9 +181,31 @@ def run(model: Model, feeds: Feeds, *, optimize: bool = True, threads: int = 1) 
         return runner.run(feeds)
 
 
-def command(*arguments: object) -> str:
-    """Runs `pirogue ARGUMENTS` and gives its standard output."""
-    done = subprocess.run([BUILD / "pirogue", *map(str, arguments)], capture_output=True, text=True)
+def attempt(*arguments: object, env: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs `pirogue ARGUMENTS` and gives the outcome, whatever the exit status."""
+    words = [str(word) for word in (BUILD / "pirogue", *arguments)]
+    environment = {**os.environ, **(env or {})}
+    return subprocess.run(words, env=environment, capture_output=True, encoding="utf-8", timeout=HUNG_SECONDS)
+
+
+def output(done: subprocess.CompletedProcess[str]) -> str:
+    """The standard output of a command that must have succeeded."""
     if done.returncode:
         raise PirogueError(done.stderr or f"exit status {done.returncode}")
     return done.stdout
+
+
+def command(*arguments: object) -> str:
+    """Runs `pirogue ARGUMENTS` and gives its standard output."""
+    return output(attempt(*arguments))
+
+
+def input_options(feeds: Feeds, folder: Path) -> list[str]:
+    """Saves the feeds in the folder, and gives the options that hand them to the command."""
+    options = []
+    for index, (name, tensor) in enumerate(feeds.items()):
+        np.save(path := folder / f"input{index}.npy", tensor.array)
+        options += ["--input", f"{name}={path}"]
+        for level in tensor.lod:
+            options += ["--lod", f"{name}={','.join(map(str, level))}"]
+    return options

@@ -36,9 +36,8 @@ class Probed:
     """`model` has the original's outputs, then the probes."""
 
     model: Model
-    steps: dict[Place, int] = field(
-        default_factory=dict
-    )  # the output that shows each input of a discontinuous step
+    # The output that shows each input of a discontinuous step.
+    steps: dict[Place, int] = field(default_factory=dict)
     detections: set[int] = field(default_factory=set)  # the outputs that are sets of boxes
 
     def given(self, feeds: Feeds, theirs: Sequence[Tensor], prefix: Path) -> tuple[Model, Feeds]:

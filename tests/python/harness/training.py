@@ -19,11 +19,10 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import agreement, legacy, mpi, paddle2
+from harness import agreement, legacy, mpi, paddle2, pirogue
 from harness.cache import cached_map
 from harness.isolation import Crash
 from harness.paths import BUILD
-from harness.pirogue import PirogueError
 from harness.tensor import Tensor
 
 Arrays = Mapping[str, np.ndarray]
@@ -43,6 +42,17 @@ class Outcome:
         return np.array([step[name] for step in self.fetched])
 
 
+def draw_data(program: legacy.Message, rows: int, seed: int = 0) -> Arrays:
+    """An array for each input of the program."""
+    rng, arrays = np.random.default_rng(seed), {}
+    for var in (var for var in program.blocks[0].vars if var.need_check_feed):
+        tensor = var.type.lod_tensor.tensor
+        dtype = legacy.DTYPES[tensor.data_type]
+        drawn = rng.uniform(0, CLASSES if dtype.kind == "i" else 1, [rows, *tensor.dims[1:]])
+        arrays[var.name] = drawn.astype(dtype)
+    return arrays
+
+
 @dataclass
 class Network:
     main: bytes
@@ -55,13 +65,7 @@ class Network:
         return [name for op in ops for name in legacy.arguments(op.outputs).get("ParamOut", [])]
 
     def data(self, rows: int, seed: int = 0) -> Arrays:
-        rng, arrays = np.random.default_rng(seed), {}
-        for var in (var for var in legacy.parse(self.main).blocks[0].vars if var.need_check_feed):
-            tensor = var.type.lod_tensor.tensor
-            dtype = legacy.DTYPES[tensor.data_type]
-            drawn = rng.uniform(0, CLASSES if dtype.kind == "i" else 1, [rows, *tensor.dims[1:]])
-            arrays[var.name] = drawn.astype(dtype)
-        return arrays
+        return draw_data(legacy.parse(self.main), rows, seed)
 
     def save(self, folder: Path, data: Arrays) -> "Job":
         """Writes main.pdmodel, startup.pdmodel, first.pdparams and NAME.npy."""
@@ -107,9 +111,7 @@ class Job:
         self.runs += 1
         out = out or self.folder / f"checkpoint-{self.runs}"
         done = self.run("--json", "--fetch", self.loss, "-o", out, *options, ranks=ranks)
-        if done.returncode:
-            raise PirogueError(done.stderr or f"exit status {done.returncode}")
-        fetched = [json.loads(line)["fetch"] for line in done.stdout.splitlines()]
+        fetched = [json.loads(line)["fetch"] for line in pirogue.output(done).splitlines()]
         return Outcome(fetched, read_checkpoint(out)[1], done.stderr)
 
 

@@ -2,16 +2,17 @@
 
 import json
 import pickle
-import resource
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from harness import legacy
-from harness.paths import BUILD
+from inputs import caps
+
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
 
 MEMORY, SECONDS = 1 << 30, 10  # the cases take a small part of either; quadratic ones would take far more
 MAX_OPS = 1_000_000
@@ -19,11 +20,7 @@ MANY = 50_000
 
 
 def capped(*arguments, program="pirogue"):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-
-    return subprocess.run([BUILD / program, *arguments], capture_output=True, text=True, preexec_fn=cap)
+    return caps.run(MEMORY, SECONDS, program, *arguments)
 
 
 def assert_refused(done, message):

@@ -13,6 +13,9 @@ from harness import legacy
 from harness.command import launch, save_model, succeeds
 from harness.paths import BUILD, ROOT
 
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
+
 X = np.array([[1, 2, 3]], "f4")
 # It ends a string, a comment or a label, clears the screen in two ways, and reverses what follows.
 HOSTILE = 'é"\'\\ */ ??/ %s%n &lt; "];\r\n\x1b[2J\x9b2J\x7f\u202e//'

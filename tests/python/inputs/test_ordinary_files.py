@@ -12,9 +12,12 @@ import numpy as np
 import pytest
 from google.protobuf import text_format
 
-from harness import legacy
+from harness import digits, legacy
 from harness.command import fails, save_model, succeeds
 from harness.paths import BUILD, ROOT
+
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
 
 X, W = np.array([[1, -2, 3]], "f4"), np.array([[10, 20, 30]], "f4")
 ANSWER = "output 0, 和: float32 [1, 3]\n  values   11 18 33\n"
@@ -93,11 +96,8 @@ def test_the_order_of_keys_does_not_matter(originals, run):
     fields = reversed_fields(legacy.read(originals / "m.pdmodel"))
     text, swaps = re.subn(r'\{(col:0),(name:"\w+")\}', r"{\2,\1}", (originals / "m.pir").read_text())
     assert swaps == 2
-    for extension, reordered in (
-        ("pbtxt", fields),
-        ("pir", text),
-        ("json", content),
-    ):  # each is preferred in turn
+    # The earlier files stay in the folder, but each of these is preferred to them.
+    for extension, reordered in ("pbtxt", fields), ("pir", text), ("json", content):
         assert run(succeeds, extension, reordered.encode()).startswith(ANSWER), extension
 
 
@@ -154,26 +154,23 @@ def test_yaml_is_read_as_people_save_it():
 
 # ---- Mix-ups ----
 
-DIGITS = ROOT / "examples/digits"
-
 
 def packed(kind):
     def pack(path):
         with tarfile.open(path, f"w:{kind}") as archive:
-            archive.add(DIGITS / "model.pdmodel", "digits/model.pdmodel")
+            archive.add(digits.FOLDER / "model.pdmodel", "digits/model.pdmodel")
 
     return pack
 
 
 def zipped(path):
     with zipfile.ZipFile(path, "w") as archive:
-        archive.write(DIGITS / "model.pdmodel", "model.pdmodel")
+        archive.write(digits.FOLDER / "model.pdmodel", "model.pdmodel")
 
 
 def onnx(path):
-    path.write_bytes(
-        b"\x08\x08\x12\x0cPaddlePaddle\x3a\x00\x42\x02\x10\x0b"
-    )  # version, producer, graph, opset
+    """Its version, producer, graph and opset."""
+    path.write_bytes(b"\x08\x08\x12\x0cPaddlePaddle\x3a\x00\x42\x02\x10\x0b")
 
 
 @pytest.mark.parametrize(
@@ -193,17 +190,21 @@ def onnx(path):
 def test_a_mix_up_is_named_wherever_it_is_given(name, make, cause):
     FOLDER.mkdir()
     make(FOLDER / name)
-    for line in f"inspect '{FOLDER / name}'", f"run '{FOLDER}'", f"run {DIGITS} --params '{FOLDER / name}'":
+    for line in (
+        f"inspect '{FOLDER / name}'",
+        f"run '{FOLDER}'",
+        f"run {digits.FOLDER} --params '{FOLDER / name}'",
+    ):
         message = fails(line)
         assert name in message
         assert cause in message
 
 
 def test_weights_and_programs_are_told_apart(originals):
-    assert "holds weights, not a program" in fails(f"run {DIGITS}/model.pdiparams")
+    assert "holds weights, not a program" in fails(f"run {digits.FOLDER}/model.pdiparams")
     for extension in ["pdmodel", *EXTENSIONS]:
-        assert "it is a program" in fails(f"run {DIGITS} --params {originals}/m.{extension}")
-        message = fails(f"run {originals}/m.{extension} --params {DIGITS}/model.pdiparams")
+        assert "it is a program" in fails(f"run {digits.FOLDER} --params {originals}/m.{extension}")
+        message = fails(f"run {originals}/m.{extension} --params {digits.FOLDER}/model.pdiparams")
         assert "another model's weights" in message
 
 

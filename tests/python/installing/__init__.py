@@ -1,0 +1,1 @@
+"""The packages, manual pages and completions, as a user gets them."""

@@ -11,6 +11,7 @@ import pytest
 
 from harness import installed
 from harness.paths import BUILD
+from harness.selection import need
 
 SCRIPTS = {
     "bash": "share/bash-completion/completions/pirogue",
@@ -43,13 +44,8 @@ def options(command):
     )
 
 
-def require(program):
-    if not shutil.which(program):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program}")
-
-
 def rendered(page):
-    require("groff")
+    need(shutil.which("groff"), "groff")
     done = subprocess.run(
         ["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=1000n", page], capture_output=True, text=True
     )
@@ -68,7 +64,7 @@ def test_the_manual_has_every_line_of_the_help_in_order(program, prefix):
 
 
 def environment(shell, prefix, folder):
-    require(shell)
+    need(shutil.which(shell), shell)
     return installed.environment(prefix) | {"SCRIPT": str(prefix / SCRIPTS[shell]), "HOME": str(folder)}
 
 

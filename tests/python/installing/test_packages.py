@@ -8,6 +8,7 @@ import pytest
 
 from harness import installed
 from harness.paths import BUILD, ROOT
+from harness.selection import need
 from installing.user import User
 
 MOVED = "moved here é"
@@ -49,8 +50,7 @@ def test_the_user_cannot_see_the_checkout(user):
 
 
 def test_the_deb(user):
-    if not shutil.which("dpkg-shlibdeps"):
-        pytest.skip("needs Debian's dpkg-dev")
+    need(shutil.which("dpkg-shlibdeps"), "Debian's dpkg-dev")
     package = pack("DEB", user.folder / "package")
     depends = user.run("dpkg-deb", "--field", package, "Depends")
     assert all(f"{name} (>= " in depends for name in ["libc6", "libjansson4", "libprotobuf-c1"])

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import installed, models, mpi, paddle2
+from harness import digits, installed, models, mpi, paddle2
 from harness.paths import BUILD, ROOT
-from harness.tensor import Model, Tensor
+from harness.selection import need
+from harness.tensor import Tensor
 
-DIGITS = ROOT / "examples/digits"
 # The mounts exist only in the command's own namespace, so other tests go on using the checkout.
 UNSHARE = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
 HIDE = 'mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec "$@"'
@@ -20,17 +20,15 @@ HIDE = 'mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec 
 
 class User:
     def __init__(self, folder: Path) -> None:
-        if subprocess.run([*UNSHARE, "true"]).returncode:
-            stop = pytest.fail if os.environ.get("CI") else pytest.skip
-            stop("needs a mount namespace, in which to hide the checkout")
+        can_unshare = subprocess.run([*UNSHARE, "true"]).returncode == 0
+        need(can_unshare, "a mount namespace, in which to hide the checkout")
         mpi.require()
         self.folder = folder
         self.environment = installed.bare_environment()
         shutil.copytree(Path(__file__).parent / "app", folder / "app")
         shutil.copytree(ROOT / "examples/gap", folder / "app/gap")
-        shutil.copytree(DIGITS, folder / "digits")
-        model = Model(DIGITS / "model.pdmodel", DIGITS / "model.pdiparams")
-        self.scores = paddle2.run(model, {"image": Tensor(np.load(DIGITS / "sample.npy"))})[0].array
+        shutil.copytree(digits.FOLDER, folder / "digits")
+        self.scores = paddle2.run(digits.MODEL, digits.FEEDS)[0].array
 
     def attempt(self, *command: object) -> subprocess.CompletedProcess[str]:
         words = list(map(str, [*UNSHARE, "sh", "-c", HIDE, "sh", BUILD, ROOT, *command]))
@@ -81,4 +79,4 @@ class User:
 
         gap = ["app/gap/model.pir", "--ops-library", "built/libgap.so"]
         self.run("built/pirogue", "run", *gap, "--input", "digits/sample.npy", "-o", "result")
-        assert np.load(self.folder / "result/0.npy") == pytest.approx(np.load(DIGITS / "sample.npy").mean())
+        assert np.load(self.folder / "result/0.npy") == pytest.approx(np.load(digits.SAMPLE).mean())

@@ -3,17 +3,16 @@
 import pytest
 
 from harness import models, zoo
-
-NAMES = [pytest.param(name, marks=[pytest.mark.slow] * spec.heavy) for name, spec in zoo.VISION.items()]
+from harness.selection import both_ways, slow_if
 
 
 @pytest.mark.parametrize("environment", zoo.PROGRAMS)
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_if(lambda name: zoo.VISION[name].heavy, zoo.VISION))
 def test_vision(name, environment, tmp_path):
     models.check_probed(zoo.exported(name, environment), zoo.feeds(name, 0), zoo.feeds(name, 1), tmp_path)
 
 
-@pytest.mark.parametrize("optimize", [True, False], ids=["optimised", "as-written"])
+@both_ways
 @pytest.mark.parametrize("environment", zoo.PROGRAMS)
 @pytest.mark.parametrize("name", zoo.SEQUENCE)
 def test_sequence(name, environment, optimize, tmp_path):

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from harness import agreement, corpus, device, models, pirogue, weightless
-from harness.paths import CORPUS
+from harness.selection import both_ways
 from harness.tensor import Model, Tensor
 
 pytestmark = pytest.mark.usefixtures("shared")
-both_ways = pytest.mark.parametrize("optimize", [True, False], ids=["optimised", "as-written"])
 
 # These run with no op left to the CPU: each with the shape of its input, and the picture to compare on.
 WHOLLY = {
@@ -17,7 +16,7 @@ WHOLLY = {
     "resnet_cifar": ([2, 3, 32, 32], "face.jpg"),
 }
 RECOGNISERS = ["ppocr_v4_rec/inference.pdmodel", "ppocr_v4_rec/inference.json"]
-OTHERS = sorted({folder.name for folder in (CORPUS / "runnable").glob("*")} - WHOLLY.keys())
+OTHERS = [name for name in corpus.runnable() if name not in [*WHOLLY, corpus.HEAVY]]
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +59,7 @@ def test_the_device_conforms():
 
 @pytest.mark.slow
 @both_ways
-@pytest.mark.parametrize("name", [name for name in OTHERS if name != "efficientgcn"])
+@pytest.mark.parametrize("name", OTHERS)
 def test_the_other_models_with_weights(name, optimize, tmp_path):
     case = corpus.case(name)
     feeds = case.feeds(0, "face.jpg"), case.feeds(1, "kite.jpg")

@@ -5,10 +5,10 @@ import pytest
 
 from harness import agreement, corpus, models, pir_json, pirogue, weightless
 from harness.paths import CORPUS
+from harness.selection import both_ways
 from harness.tensor import Model, Tensor
 
 pytestmark = pytest.mark.usefixtures("shared")
-both_ways = pytest.mark.parametrize("optimize", [True, False], ids=["optimised", "as-written"])
 
 POTENTIALS = ["deeppot_sea_v0", "deeppot_sea_v3"]
 # Feeds that take each branch.

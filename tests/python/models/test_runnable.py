@@ -7,6 +7,7 @@ import pytest
 
 from harness import corpus, legacy, models, paddle2, pirogue, probes
 from harness.paths import CORPUS
+from harness.selection import both_ways
 from harness.tensor import Tensor
 
 pytestmark = pytest.mark.usefixtures("shared")
@@ -47,7 +48,6 @@ SHAPES = {
     "fl_mlp": [({name: [batch, 5] for name in "012"}, None) for batch in (4, 1, 9)],
 }
 SMALL = [*SHAPES, "conv_bn_hard_swish"]
-HEAVY = "efficientgcn"
 # Pictures that suit the model: the one to compare on, and another. A model with no image input ignores them.
 PICTURES = {
     "ppocr_v3_det": ("table.jpg", "img_195.jpg"),
@@ -67,11 +67,11 @@ def check_outputs(runner, model, feeds):
 
 
 def test_every_model_is_listed():
-    assert sorted([*SMALL, HEAVY]) == sorted(folder.name for folder in (CORPUS / "runnable").iterdir())
+    assert sorted([*SMALL, corpus.HEAVY]) == corpus.runnable()
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("optimize", [True, False], ids=["optimised", "as-written"])
+@both_ways
 @pytest.mark.parametrize("name", SMALL)
 def test_outputs_on_noise_and_pictures(name, optimize, threads):
     case = corpus.case(name)
@@ -80,7 +80,7 @@ def test_outputs_on_noise_and_pictures(name, optimize, threads):
         check_outputs(runner, case.model, feed_sets(name, case)[0])
 
 
-@pytest.mark.parametrize("optimize", [True, False], ids=["optimised", "as-written"])
+@both_ways
 @pytest.mark.parametrize("name", SMALL)
 def test_values_before_the_last_steps(name, optimize, tmp_path):
     case = corpus.case(name)
@@ -114,7 +114,7 @@ def test_three_shapes_on_one_runner(name, tmp_path):
     ],
 )
 def test_the_heavy_model(optimize, threads):
-    case = corpus.case(HEAVY)
+    case = corpus.case(corpus.HEAVY)
     theirs = paddle2.run(case.model, case.feeds())
     models.assert_telling(theirs, [Tensor(tensor.array[::-1]) for tensor in theirs])  # for the batch reversed
     models.assert_agree(pirogue.run(case.model, case.feeds(), optimize=optimize, threads=threads), theirs)

@@ -2,15 +2,14 @@
 
 import json
 import re
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from harness import agreement, corpus, environments, models, mpi, pirogue, zoo
 from harness.cache import cached_folder, digest
-from harness.paths import BUILD, ROOT
+from harness.paths import ROOT
+from harness.pirogue import input_options
 from harness.sharded import Program, on_2x2
 from harness.tensor import Model, Tensor
 
@@ -42,17 +41,11 @@ def options(shards, mesh="2x2"):
     return ["--mesh", mesh, *(f"--shard={name}={placements}" for name, placements in shards.items())]
 
 
-def inputs(feeds, folder: Path):
-    for name, tensor in feeds.items():
-        np.save(folder / f"{name}.npy", tensor.array)
-    return [f"--input={name}={folder / name}.npy" for name in feeds]
-
-
 def run_sharded(program, feeds, arguments, folder, ranks=4):
     """Gives the outputs, and what each rank reports."""
     out = folder / "out"
     printed = mpi.command(
-        ranks, "run", program, *inputs(feeds, folder), *arguments, "-o", out, "--json", "--threads=1"
+        ranks, "run", program, *input_options(feeds, folder), *arguments, "-o", out, "--json", "--threads=1"
     )
     report = json.loads(printed)
     return [Tensor(np.load(out / f"{i}.npy")) for i in range(len(report["outputs"]))], report.get("ranks")
@@ -135,19 +128,21 @@ def test_each_rank_may_store_and_run_its_own_program(tmp_path):
         )
     assert "tensor<12x10xf32>" in (tmp_path / "1.pir").read_text()
     printed = mpi.command(
-        4, "run", tmp_path / "{rank}.pir", *inputs(feeds, tmp_path), "-o", tmp_path / "out{rank}"
+        4, "run", tmp_path / "{rank}.pir", *input_options(feeds, tmp_path), "-o", tmp_path / "out{rank}"
     )
     assert sorted(re.findall(r"(?m)^rank (\d), output 0", printed)) == list("0123")
     for rank in range(4):
         ours = Tensor(np.load(tmp_path / f"out{rank}" / "0.npy"))
         agreement.assert_agree([ours], pirogue.run(model, feeds), agreement.CONVOLUTION)
     with pytest.raises(pirogue.PirogueError, match="this is the program of rank 1, not of rank"):
-        mpi.command(4, "run", tmp_path / "1.pir", *inputs(feeds, tmp_path))
+        mpi.command(4, "run", tmp_path / "1.pir", *input_options(feeds, tmp_path))
 
 
 def test_rank_0_alone_prints_and_a_rank_outside_the_mesh_keeps_no_share(tmp_path):
     arguments = options({"linear_0.w_0": "S1", "linear_1.w_0": "S0"}, "2:2,1")
-    printed = mpi.command(3, "run", mlp("paddle2").program, *inputs({"x": rows(0)}, tmp_path), *arguments)
+    printed = mpi.command(
+        3, "run", mlp("paddle2").program, *input_options({"x": rows(0)}, tmp_path), *arguments
+    )
     assert printed.count("output 0") == 1
     assert re.findall(r"(?m)^rank (\d): (\d+) bytes of weights", printed) == [
         ("0", "40"),
@@ -174,9 +169,7 @@ def test_rank_0_alone_prints_and_a_rank_outside_the_mesh_keeps_no_share(tmp_path
     ],
 )
 def test_mistakes(arguments, status, message):
-    done = subprocess.run(
-        [BUILD / "pirogue", "run", mlp("paddle2").program, *arguments], capture_output=True, text=True
-    )
+    done = pirogue.attempt("run", mlp("paddle2").program, *arguments)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
 
@@ -185,14 +178,11 @@ def test_mistakes(arguments, status, message):
 def test_sequences_survive_a_sharded_vocabulary_but_are_not_cut(tmp_path):
     case = corpus.case("lac_seg")
     feeds = case.feeds(0)
-    arguments = ["--lod", ",".join(map(str, feeds["words"].lod[0]))]
-    ours, ranks = run_sharded(
-        case.model.program, feeds, arguments + options({"word_emb": "S0"}, "2"), tmp_path, 2
-    )
+    ours, ranks = run_sharded(case.model.program, feeds, options({"word_emb": "S0"}, "2"), tmp_path, 2)
     np.testing.assert_array_equal(ours[0].array, pirogue.run(case.model, feeds)[0].array)
     assert ranks[0]["collectives"] == {"all_reduce": 1}
     with pytest.raises(pirogue.PirogueError, match="the rows of a tensor with a LoD cannot be cut"):
-        run_sharded(case.model.program, feeds, arguments + options({"words": "S0"}, "2"), tmp_path, 2)
+        run_sharded(case.model.program, feeds, options({"words": "S0"}, "2"), tmp_path, 2)
 
 
 # ---- Paddle 3's distributed programs ----

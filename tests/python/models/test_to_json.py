@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from harness import corpus, models, peers, pirogue, probes, weightless, written
-from harness.paths import CORPUS
+from harness.selection import slow_if
 from harness.tensor import Model, Tensor
 
-RUNNABLE = sorted(path.name for path in (CORPUS / "runnable").glob("*"))
-SLOW = {"efficientgcn"} | weightless.HEAVY
+
+def is_heavy(name):
+    return name == corpus.HEAVY or weightless.is_heavy(name)
 
 
 def load(name):
@@ -19,13 +20,7 @@ def load(name):
 
 
 @pytest.mark.usefixtures("shared")
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name.split("/")[0] in SLOW))
-        for name in [*RUNNABLE, *weightless.LEGACY]
-    ],
-)
+@pytest.mark.parametrize("name", slow_if(is_heavy, [*corpus.runnable(), *weightless.LEGACY]))
 def test_paddle_3_runs_it(name, tmp_path):
     model, feeds, other_feeds = load(name)
     probed = probes.probe(model, tmp_path / "probed")

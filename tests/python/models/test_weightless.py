@@ -4,14 +4,11 @@ import pytest
 
 from harness import legacy, models, weightless
 from harness.paths import CORPUS
+from harness.selection import slow_if
 
 pytestmark = pytest.mark.usefixtures("shared")
 
 CUSTOM_OPS = {"custom_gap/custom_gap.pdmodel", "pointpillars/pointpillars.pdmodel"}
-
-
-def programs(paths):
-    return [pytest.param(path, marks=[pytest.mark.slow] * weightless.is_heavy(path)) for path in paths]
 
 
 def test_every_legacy_inference_program_is_listed():
@@ -21,7 +18,7 @@ def test_every_legacy_inference_program_is_listed():
     assert with_feeds == weightless.LEGACY.keys() | CUSTOM_OPS
 
 
-@pytest.mark.parametrize("path", programs(weightless.LEGACY))
+@pytest.mark.parametrize("path", slow_if(weightless.is_heavy, weightless.LEGACY))
 def test_optimised(path, tmp_path):
     models.check_probed(*weightless.load(path), tmp_path)
 

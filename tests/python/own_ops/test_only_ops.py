@@ -8,16 +8,15 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import corpus, pirogue
+from harness import corpus, digits, pirogue
 from harness.paths import BUILD, CORPUS, ROOT
+from harness.selection import slow_if
 from harness.tensor import Model, Tensor
 
 FOR_DIGITS = BUILD / "tests/libpirogue_for_digits.so"  # of tests/custom/tests.cmake
 MOST = 2 / 3  # of the whole library; the rest is the core, and tuned kernels for each instruction set
 ISAS = "baseline,avx2,avx512" if platform.machine() == "x86_64" else "baseline"
 DEPENDENCIES = ("libprotobuf-c", "jansson", "libuv")
-DIGITS = Model(ROOT / "examples/digits")
-SAMPLE = {"image": Tensor(np.load(ROOT / "examples/digits/sample.npy"))}
 
 
 def call(*command):
@@ -57,10 +56,10 @@ def one_op(folder, op, dtype):
 def check_for_digits(library, use, folder, whole):
     assert loaded_bytes(library) < MOST * whole
     assert "pir_multiclass_nms3_f32" not in call("nm", library)
-    expected = results(DIGITS, SAMPLE)
+    expected = results(digits.MODEL, digits.FEEDS)
     use(library, folder)
-    assert results(DIGITS, SAMPLE) == expected
-    assert pirogue.run(DIGITS, SAMPLE)[0].array.argmax() == 3
+    assert results(digits.MODEL, digits.FEEDS) == expected
+    assert pirogue.run(digits.MODEL, digits.FEEDS)[0].array.argmax() == 3
     assert one_op(folder, "erf", "f64") == pytest.approx(0.8427007929)  # named in PIROGUE_ONLY_OPS
     for op, dtype in ("sin", "f32"), ("relu", "f64"):
         with pytest.raises(pirogue.PirogueError, match=f"pd_op.{op}.*this build keeps only"):
@@ -73,10 +72,10 @@ def test_the_library_for_one_model_is_small_and_runs_it(use, tmp_path):
 
 def test_it_reads_back_what_it_saves(use, tmp_path):
     use(FOR_DIGITS, tmp_path)
-    program = pirogue.create("program_load", os.fsencode(DIGITS.program), None)
+    program = pirogue.create("program_load", os.fsencode(digits.FOLDER), None)
     for name in "saved.json", "saved.pir", "saved.pdmodel":
         pirogue.check("program_save", program, os.fsencode(tmp_path / name))
-        assert results(Model(tmp_path / name), SAMPLE) == results(DIGITS, SAMPLE)
+        assert results(Model(tmp_path / name), digits.FEEDS) == results(digits.MODEL, digits.FEEDS)
     pirogue.library().pir_program_free(program)
 
 
@@ -129,9 +128,7 @@ def runnable():
     return [case["name"] for case in json.loads(listed.read_text())] if listed.exists() else QUICK
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in runnable()]
-)
+@pytest.mark.parametrize("name", slow_if(lambda name: name not in QUICK, runnable()))
 def test_a_real_model_gives_the_same_bytes_with_only_what_it_needs(name, use, tmp_path, shared):
     case = corpus.case(name)
     library = link_for(case.model, tmp_path)

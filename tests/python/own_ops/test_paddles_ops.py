@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from harness import legacy, paddle2, pirogue
+from harness.op_tables import LEGACY_FILES, PIR_FILES, entries, name_of, names, signatures
 from harness.paths import CORPUS
 from harness.tensor import Tensor
-from test_op_yaml import LEGACY_FILES, PIR_FILES, entries, name_of, names, signatures
 
 PROJECT = """
 cmake_minimum_required(VERSION 3.21)
@@ -157,7 +157,7 @@ def test_every_added_legacy_op_of_paddle_2_translates(library, tables, tmp_path)
     "program", ["dqn_breakout", "lac_2018", "picodet_s_320", "slanet", "ssd_mobilenet_v1"]
 )
 def test_programs_that_translated_before_give_the_same_text(program, library):
-    [folder] = CORPUS.glob(f"[pr][ru]*/{program}")
+    [folder] = (path for kind in ("programs", "runnable") for path in (CORPUS / kind).glob(program))
     assert pirogue.command("translate", folder, "--ops-library", library) == pirogue.command(
         "translate", folder
     )

@@ -1,1 +1,1 @@
-"""What each rank runs in test_collectives.py: `python -m ranks.NAME FOLDER`."""
+"""Jobs of several ranks. The tests start the other modules here under mpirun, as `python -m ranks.NAME`."""

@@ -1,0 +1,1 @@
+"""`pirogue serve` and its clients, over loopback."""

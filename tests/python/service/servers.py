@@ -3,13 +3,12 @@
 import re
 import socket
 import subprocess
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from harness import legacy
+from harness.command import Op
 from harness.paths import BUILD, ROOT
 from harness.tensor import Tensor
 from service import wire
@@ -67,43 +66,9 @@ class Server:
         return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0])
 
 
-def pirogue(*arguments: object) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        list(map(str, [BUILD / "pirogue", *arguments])), capture_output=True, text=True, timeout=300
-    )
-
-
-Op = tuple[str, Mapping[str, str], str, Mapping[str, float]]  # its type, inputs, Out and attributes
-
-
-def write_program(
-    prefix: Path,
-    feeds: Mapping[str, Tensor],
-    ops: Sequence[Op],
-    fetches: Sequence[str],
-    weights: Mapping[str, np.ndarray] | None = None,
-) -> Path:
-    """A legacy program. Its feed ops come first, so they count in --ops."""
-    program = legacy.new_program()
-    block = program.blocks[0]
-    for name, tensor in feeds.items():
-        legacy.declare(block, name, tensor)
-    for name, array in (weights or {}).items():
-        legacy.declare(block, name, Tensor(array))
-        block.vars[-1].persistable = True
-    for kind, inputs, output, attributes in ops:
-        if all(var.name != output for var in block.vars):
-            legacy.declare(block, output)
-        slots = legacy.slots({slot: [name] for slot, name in inputs.items()})
-        op = block.ops.add(type=kind, inputs=slots, outputs=legacy.slots({"Out": [output]}))
-        for name, value in attributes.items():
-            legacy.add_attribute(op, name, "FLOAT" if isinstance(value, float) else "INT", value)
-    return legacy.save(prefix, legacy.with_ends(program, feeds, fetches), weights).program
-
-
 def scale(source: str, target: str, factor: float) -> Op:
     return "scale", {"X": source}, target, {"scale": factor}
 
 
 def add(first: str, second: str, target: str) -> Op:
-    return "elementwise_add", {"X": first, "Y": second}, target, {}
+    return "elementwise_add", {"X": first, "Y": second}, target

@@ -1,6 +1,5 @@
 """A program that is cut between a worker and a server gives what it gives whole."""
 
-import os
 import random
 import socket
 import subprocess
@@ -9,24 +8,17 @@ import numpy as np
 import pytest
 
 from harness import agreement, corpus, device, legacy, mpi, paddle2, weightless
+from harness.command import save_model
 from harness.paths import BUILD
+from harness.pirogue import attempt, input_options
+from harness.selection import case_count
 from harness.tensor import Tensor
 from service import wire
-from service.servers import DOUBLER, Server, X, add, pirogue, scale, write_program
-
-
-def input_options(feeds, folder):
-    options = []
-    for index, (name, tensor) in enumerate(feeds.items()):
-        np.save(folder / f"in{index}.npy", tensor.array)
-        options += ["--input", f"{name}={folder}/in{index}.npy"]
-        for level in tensor.lod:
-            options += ["--lod", f"{name}={','.join(map(str, level))}"]
-    return options
+from service.servers import DOUBLER, Server, X, add, scale
 
 
 def run(model, feeds, folder, *options):
-    done = pirogue(
+    done = attempt(
         "run", model, *input_options(feeds, folder), "--threads", 1, "-o", folder / "out", *options
     )
     assert done.returncode == 0, done.stderr
@@ -82,7 +74,7 @@ def test_other_models_at_drawn_places(name, shared, tmp_path):
     case, draw = corpus.case(name), random.Random(name)
     model, feeds = case.model.program, case.feeds(picture="face.jpg")
     local = run(model, feeds, tmp_path)
-    for _ in range(3 * int(os.environ.get("PIROGUE_CASES", 1))):
+    for _ in range(case_count(3)):
         ops = "{}:{}".format(*sorted(draw.choices(range(op_count(model)), k=2)))
         assert not agreement.differences(
             run_cut(model, feeds, tmp_path, "--ops", ops), local, agreement.MODEL
@@ -128,7 +120,7 @@ def chain(tmp_path):
         add("a", "c", "c"),
         scale("c", "y", 10.0),
     ]
-    return write_program(tmp_path / "chain", {"x": X}, ops, ["y", "b"], {"w": np.float32([100])})
+    return save_model(tmp_path / "chain", {"x": X}, ops, ["y", "b"], {"w": np.float32([100])})
 
 
 def numbers(outputs):
@@ -164,7 +156,7 @@ def test_a_weight_is_not_ignored_in_silence(chain):
 
 
 def test_the_worker_sends_what_recv_names_and_needs_no_other_weights(chain, tmp_path):
-    other = write_program(tmp_path / "other", {}, [], [], {"w": np.float32([1])}).with_suffix(".pdiparams")
+    other = save_model(tmp_path / "other", {}, [], [], {"w": np.float32([1])}).with_suffix(".pdiparams")
     with Server(chain, "--ops", "3:3", "--recv", "b,w") as server:
         options = ["--remote", server.address, "--ops", "3:3", "--recv", "b, w", "--params", other]
         assert run(chain, tensors(x=1), tmp_path, *options)[0].array == 90
@@ -191,23 +183,23 @@ def test_the_worker_sends_what_recv_names_and_needs_no_other_weights(chain, tmp_
     ],
 )
 def test_a_server_with_wrong_options_does_not_start(chain, options, status, message):
-    done = pirogue("serve", chain, "--listen", "127.0.0.1:0", *options.split())
+    done = attempt("serve", chain, "--listen", "127.0.0.1:0", *options.split())
     assert (done.returncode, done.stdout) == (status, "") and message in done.stderr, done.stderr
 
 
 def test_ops_needs_a_legacy_program_and_a_server(chain):
-    assert "legacy program" in pirogue("serve", DOUBLER, "--listen", "127.0.0.1:0", "--ops", "0:1").stderr
-    done = pirogue("run", chain, "--ops", "1:2")
+    assert "legacy program" in attempt("serve", DOUBLER, "--listen", "127.0.0.1:0", "--ops", "0:1").stderr
+    done = attempt("run", chain, "--ops", "1:2")
     assert done.returncode == 2 and "need --remote" in done.stderr
 
 
 def test_a_tensor_array_cannot_cross(tmp_path):
     ops = [
-        ("write_to_array", {"X": "x", "I": "i"}, "list", {}),
-        ("read_from_array", {"X": "list", "I": "i"}, "y", {}),
+        ("write_to_array", {"X": "x", "I": "i"}, "list"),
+        ("read_from_array", {"X": "list", "I": "i"}, "y"),
     ]
     feeds = {"x": Tensor(np.float32([3])), "i": Tensor(np.int64([0]))}
-    model = write_program(tmp_path / "model", feeds, ops, ["y"])
+    model = save_model(tmp_path / "model", feeds, ops, ["y"])
     program = legacy.read(model)
     declared = next(var for var in program.blocks[0].vars if var.name == "list").type
     declared.type, declared.tensor_array.tensor.data_type = (
@@ -217,7 +209,7 @@ def test_a_tensor_array_cannot_cross(tmp_path):
     model.write_bytes(program.SerializeToString())
     assert (
         '"list" is a tensor array'
-        in pirogue("serve", model, "--listen", "127.0.0.1:0", "--ops", "2:2").stderr
+        in attempt("serve", model, "--listen", "127.0.0.1:0", "--ops", "2:2").stderr
     )
     assert run_cut(model, feeds, tmp_path, "--ops", "2:3")[0].array == 3
 
@@ -226,7 +218,7 @@ def test_a_tensor_array_cannot_cross(tmp_path):
 
 
 def assert_fails(model, folder, message, *options):
-    done = pirogue("run", model, *input_options(tensors(x=1), folder), "-o", folder / "out", *options)
+    done = attempt("run", model, *input_options(tensors(x=1), folder), "-o", folder / "out", *options)
     assert (done.returncode, done.stdout) == (1, "") and message in done.stderr, done.stderr
     assert not (folder / "out").exists()
 
@@ -317,7 +309,7 @@ def test_a_bad_or_missing_reply_is_an_error_and_the_call_is_not_repeated(
 
 
 def test_each_rank_takes_its_server(chain, tmp_path):
-    other = write_program(tmp_path / "other", {}, [], [], {"w": np.float32([1])}).with_suffix(".pdiparams")
+    other = save_model(tmp_path / "other", {}, [], [], {"w": np.float32([1])}).with_suffix(".pdiparams")
     with Server(chain) as first, Server(chain, "--params", other) as second:
         options = [*input_options(tensors(x=1), tmp_path), "-o", tmp_path / "{rank}", "--threads", 1]
         mpi.command(3, "run", chain, "--remote", f"{first.address},{second.address}", *options)

@@ -7,9 +7,10 @@ import time
 import numpy as np
 import pytest
 
+from harness.pirogue import attempt
 from harness.tensor import Tensor
 from service import wire
-from service.servers import A_WHILE, DOUBLER, FOR_EVER, Server, assert_doubles, doubling, pirogue
+from service.servers import A_WHILE, DOUBLER, FOR_EVER, Server, assert_doubles, doubling
 
 
 def rows(count):
@@ -29,10 +30,10 @@ def test_another_address_than_loopback_needs_a_token_or_insecure(host, tmp_path)
     """The model is missing, so nothing is ever bound: getting as far as the model shows that the guard let it pass."""
     (tmp_path / "token").write_text("secret")
     command = ["serve", tmp_path / "missing.pdmodel", "--listen", f"{host}:0"]
-    done = pirogue(*command)
+    done = attempt(*command)
     assert done.returncode == 1 and "--token-file FILE, or --insecure" in done.stderr
     for permit in ["--insecure"], ["--token-file", tmp_path / "token"]:
-        assert "missing.pdmodel" in pirogue(*command, *permit).stderr
+        assert "missing.pdmodel" in attempt(*command, *permit).stderr
 
 
 @pytest.fixture
@@ -76,16 +77,16 @@ def test_the_worker_shows_its_token(guarded, tmp_path):
         "-o",
         tmp_path,
     ]
-    refused = pirogue(*command)
+    refused = attempt(*command)
     assert refused.returncode == 1 and "--token-file (error 1004)" in refused.stderr
     assert not (tmp_path / "0.npy").exists()
-    assert pirogue(*command, "--token-file", tmp_path / "plain").returncode == 0
+    assert attempt(*command, "--token-file", tmp_path / "plain").returncode == 0
     assert np.load(tmp_path / "0.npy") == 42
 
 
 def test_a_port_that_is_taken_is_reported():
     with Server(DOUBLER) as server:
-        done = pirogue("serve", DOUBLER, "--listen", server.address)
+        done = attempt("serve", DOUBLER, "--listen", server.address)
         assert (done.returncode, done.stdout) == (1, "")
         assert f"cannot listen on {server.address}: address already in use" in done.stderr
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from harness import agreement
+from harness.command import save_model
 from harness.tensor import Tensor
 from service import wire
-from service.servers import A_WHILE, DOUBLER, Server, X, add, assert_doubles, doubling, scale, write_program
+from service.servers import A_WHILE, DOUBLER, Server, X, add, assert_doubles, doubling, scale
 
 # The examples in the protocol's description.
 STOP = (
@@ -28,7 +29,7 @@ TASK_REPLY = bytes.fromhex(
 
 @pytest.fixture(scope="module")
 def twice(tmp_path_factory):
-    return write_program(tmp_path_factory.mktemp("twice") / "model", {"x": X}, [scale("x", "y", 2.0)], ["y"])
+    return save_model(tmp_path_factory.mktemp("twice") / "model", {"x": X}, [scale("x", "y", 2.0)], ["y"])
 
 
 @pytest.fixture(scope="module")
@@ -100,8 +101,8 @@ def test_all_seven_dtypes_travel_with_their_lod(tmp_path):
     feeds = {
         f"x{i}": Tensor(values.astype(dtype), [[0, 2], [0, 1, 3]]) for i, dtype in enumerate(wire.DTYPES)
     }
-    ops = [("assign", {"X": name}, name.replace("x", "y"), {}) for name in feeds]
-    with Server(write_program(tmp_path / "model", feeds, ops, [op[2] for op in ops])) as server:
+    ops = [("assign", {"X": name}, name.replace("x", "y")) for name in feeds]
+    with Server(save_model(tmp_path / "model", feeds, ops, [op[2] for op in ops])) as server:
         for given in feeds, {name: Tensor(tensor.array[:0]) for name, tensor in feeds.items()}:
             outputs = server.connect().run(given)
             assert list(outputs) == [op[2] for op in ops]
@@ -110,7 +111,7 @@ def test_all_seven_dtypes_travel_with_their_lod(tmp_path):
 
 def test_a_dtype_that_the_protocol_lacks_travels_as_a_wider_one(tmp_path):
     feeds = {"x": Tensor(np.uint8([0, 200, 255]))}
-    with Server(write_program(tmp_path / "model", feeds, [("assign", {"X": "x"}, "y", {})], ["y"])) as server:
+    with Server(save_model(tmp_path / "model", feeds, [("assign", {"X": "x"}, "y")], ["y"])) as server:
         y = server.connect().run({"x": Tensor(np.int16([0, 200, 255]))})["y"].array
         assert (y.dtype, y.tolist()) == (np.int16, [0, 200, 255])
 
@@ -240,7 +241,7 @@ def end_pass(connection):
 
 def test_end_pass_sums_over_the_runners_and_zeroes(tmp_path):
     ops = [scale("x", "y", 2.0), add("total", "x", "total")]
-    model = write_program(tmp_path / "model", {"x": X}, ops, ["y"], {"total": np.float32([[100], [200]])})
+    model = save_model(tmp_path / "model", {"x": X}, ops, ["y"], {"total": np.float32([[100], [200]])})
     with Server(model, "--workers", 3, "--stat", "total,y") as server, server.connect() as connection:
         for calls, first in (300, 100), (0, 0), (5, 0):
             # EndPass waits for the calls before it, and those after it wait in turn.
@@ -269,7 +270,7 @@ def test_a_statistic_that_changes_its_shape_fails_that_pass_alone():
 
 def test_state_is_one_for_all_connections(tmp_path):
     ops = [add("total", "x", "total"), scale("total", "y", 2.0)]
-    model = write_program(tmp_path / "model", {"x": X}, ops, ["y"], {"total": np.zeros((2, 1), "f4")})
+    model = save_model(tmp_path / "model", {"x": X}, ops, ["y"], {"total": np.zeros((2, 1), "f4")})
     with Server(model, "--workers", 4) as server:
         connections = [server.connect() for _ in range(4)]
         for connection in connections:

@@ -1,6 +1,5 @@
 """A training program that is cut between a worker and a server trains as it does whole."""
 
-import os
 import random
 import subprocess
 
@@ -8,6 +7,8 @@ import numpy as np
 import pytest
 
 from harness import legacy, training
+from harness.pirogue import PirogueError
+from harness.selection import case_count
 from harness.tensor import Tensor
 from harness.training import Lesson, assert_same_training
 from service.servers import Server
@@ -96,7 +97,7 @@ def test_drawn_ranges_match_a_local_run_with_its_random_numbers(recipe, tmp_path
     cuttable, draw = Cuttable(*recipe, tmp_path), random.Random(str(recipe))
     cuttable.start_from_startup()
     local = cuttable.job.train(*LESSON)
-    for _ in range(6 * int(os.environ.get("PIROGUE_CASES", 1))):
+    for _ in range(case_count(6)):
         ops = "{}:{}".format(*sorted(draw.choices(range(cuttable.last + 1), k=2)))
         assert_alike(cuttable.train(ops, *LESSON), local, ops)
 
@@ -148,7 +149,7 @@ def test_fetching_a_variable_of_the_server(mlp):
 def test_two_data_parallel_ranks_share_a_server(mlp):
     local = mlp.job.train(*LESSON)
     assert_alike(mlp.train(f"2:{mlp.optimizer - 2}", *LESSON, "--data-parallel", ranks=2), local)
-    with pytest.raises(training.PirogueError, match="the remote ops include the optimizer"):
+    with pytest.raises(PirogueError, match="the remote ops include the optimizer"):
         mlp.train(f"2:{mlp.last}", *LESSON, "--data-parallel")
 
 

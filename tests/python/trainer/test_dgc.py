@@ -1,11 +1,8 @@
 """Training with Deep Gradient Compression, under MPI."""
 
 import json
-import os
 import pickle
 import re
-import subprocess
-import sys
 from ctypes import c_float, c_size_t, c_void_p
 from dataclasses import dataclass
 
@@ -13,7 +10,6 @@ import numpy as np
 import pytest
 
 from harness import dgc, legacy, mpi, paddle2, pirogue, training
-from harness.paths import BUILD, ROOT
 from harness.pirogue import PirogueError
 
 f32 = np.float32
@@ -262,43 +258,4 @@ def test_indices_past_the_last_float32_integer_are_exact():
 
 
 def test_the_c_api_matches_numpy_on_three_ranks():
-    done = mpi.run(
-        3, [sys.executable, "-m", "harness.dgc_rank"], env={"PYTHONPATH": str(ROOT / "tests" / "python")}
-    )
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.count("agrees") == 3
-
-
-# ---- The example. ----
-
-
-def run_example(folder, *options):
-    """Gives the cells of its table as numbers, by row."""
-    mpi.require()
-    script = ROOT / "examples" / "fashion_mnist" / "run.py"
-    words = [sys.executable, script, "--pirogue", BUILD / "pirogue", "--out", folder, *options]
-    done = subprocess.run(
-        list(map(str, words)), env=os.environ | mpi.SETTINGS, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert (folder / "curves.svg").read_text().count("stroke-dasharray") == 4
-    rows = done.stdout.replace(",", "").splitlines()[2:]
-    return [[float(number) for number in re.findall(r"[\d.]+", row)] for row in rows]
-
-
-def test_a_short_run_of_the_example_learns_and_compresses(tmp_path):
-    dense, compressed, ratios = run_example(tmp_path, "--epochs", 1, "--images", 2560)
-    assert min(dense[0], compressed[0]) > 30  # guessing gives 10
-    assert dense[1] == pytest.approx(4 * 409034, abs=4)
-    assert compressed[1] == pytest.approx(
-        4 * 458 + 8 * (4 + 401 + 2), abs=4
-    )  # an all-reduce's share is rounded
-    assert ratios[0] >= 270
-
-
-@pytest.mark.slow
-def test_the_example_loses_at_most_half_a_point(tmp_path):
-    dense, compressed, ratios = run_example(tmp_path)
-    assert dense[0] > 88
-    assert compressed[0] >= dense[0] - 0.5
-    assert ratios[0] >= 270
+    assert mpi.run_module(3, "ranks.dgc_calls").count("agrees") == 3

@@ -1,17 +1,15 @@
 """A model that asks for too much is refused by name, under caps that would otherwise end the process."""
 
-import resource
-import shlex
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from harness.command import fails, succeeds, write_program
-from harness.paths import BUILD
+from inputs import caps
 from service import wire
 from service.servers import DOUBLER, FOR_EVER, Server, assert_doubles, doubling
+
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
+
 
 ONE = '(%one) = "pd_op.full" () {shape:[1],value:1,dtype:int64}'
 EXPAND = [ONE, '(%out) = "pd_op.expand" (%one, %n) {}']
@@ -23,7 +21,7 @@ FOLDED = [
 ]
 
 
-def endless(step: str) -> list[str]:
+def endless(step):
     return [
         '(%true) = "pd_op.full" () {shape:[1],value:1,dtype:bool}',
         '(%two) = "pd_op.full_int_array" () {value:[2],dtype:int64}',
@@ -32,18 +30,8 @@ def endless(step: str) -> list[str]:
     ]
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
-
-
-def refusal(line: str) -> str:
-    def cap() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
-        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-
-    command = [str(BUILD / "pirogue"), *shlex.split(line), "--threads=1"]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+def refusal(line):
+    done = caps.run(512 << 20, 5, "pirogue", *line.split(), "--threads=1")
     assert done.returncode == 1, done.stderr
     return done.stderr
 

@@ -1,16 +1,14 @@
 """Collectives and reshards on devices: the stand-ins for NCCL and RCCL, the example plug-in, and OpenCL."""
 
 import collections
-import os
 
 import numpy as np
 import pytest
 
-import test_collectives
-import test_reshard
 from harness import device, mpi
 from harness.paths import BUILD
-from ranks import programs
+from harness.selection import need
+from ranks import programs, reports, reshards
 
 # The second collective runs beside the ops that follow it, which must not be given its memory.
 OVERLAPPING = """
@@ -62,8 +60,7 @@ class StandIn:
 @pytest.fixture
 def stand_in(request, tmp_path):
     name = f"{getattr(request, 'param', 'nccl')}-stand-in"
-    if not (BUILD / f"tests/plugins/libpirogue-{name}.so").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} needs the vendor's headers")
+    need((BUILD / f"tests/plugins/libpirogue-{name}.so").exists(), f"the vendor's headers, for {name}")
     return StandIn(name, tmp_path)
 
 
@@ -83,7 +80,7 @@ def test_every_collective_dtype_and_reduction_matches_the_host(stand_in):
     ("stand_in", "ranks"), [("nccl", 2), ("nccl", 4), ("rccl", 3)], indirect=["stand_in"]
 )
 def test_the_collective_ops_match_numpy(stand_in, ranks, tmp_path):
-    test_collectives.check_cases(programs, ranks, tmp_path, stand_in.env)
+    reports.check(programs, ranks, tmp_path, stand_in.env)
     assert stand_in.calls()["ncclAllReduce"] > 0
 
 
@@ -113,16 +110,16 @@ def test_every_rank_aborts_after_an_error_or_the_deadline(stand_in, fault, timeo
 
 
 def test_reshards_on_nccl(stand_in):
-    test_reshard.check_cases(4, 30, stand_in.name, stand_in.env)
+    reshards.check(4, 30, stand_in.name, stand_in.env)
     assert stand_in.calls()["ncclSend"] > 0
 
 
 @pytest.mark.parametrize("ranks", [2, 4])
 def test_every_reshard_works_on_a_communicator_that_lacks_most_things(toy, ranks):
     plugins = f"{toy['PIROGUE_PLUGIN_PATH']}:{BUILD}/pirogue-plugins"
-    test_reshard.check_cases(ranks, 100, "toy", {"PIROGUE_PLUGIN_PATH": plugins})
+    reshards.check(ranks, 100, "toy", {"PIROGUE_PLUGIN_PATH": plugins})
 
 
 def test_reshards_on_opencl():
     device.require()
-    test_reshard.check_cases(2, 20, device.NAME)
+    reshards.check(2, 20, device.NAME)

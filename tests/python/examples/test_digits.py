@@ -1,4 +1,4 @@
-"""What ships in examples/. None of it needs the reference folder."""
+"""The digit model, through the library, the command and classify.c."""
 
 import subprocess
 
@@ -7,12 +7,9 @@ import pytest
 
 from harness import models, paddle2, pirogue
 from harness.command import write_program
-from harness.paths import BUILD, ROOT
-from harness.tensor import Model, Tensor
-
-DIGITS = ROOT / "examples" / "digits"
-MODEL = Model(DIGITS / "model.pdmodel", DIGITS / "model.pdiparams")
-SAMPLE = DIGITS / "sample.npy"
+from harness.digits import FEEDS, FOLDER, MODEL, SAMPLE
+from harness.paths import BUILD
+from harness.tensor import Tensor
 
 
 def classify(*arguments):
@@ -21,26 +18,25 @@ def classify(*arguments):
 
 @pytest.mark.parametrize("optimize", [True, False])
 def test_the_digit_model_agrees_with_paddle(optimize, tmp_path):
-    image = np.load(SAMPLE)
-    feeds, mirrored = {"image": Tensor(image)}, {"image": Tensor(image[..., ::-1])}
-    models.check_probed(MODEL, feeds, mirrored, tmp_path, optimize=optimize)
+    mirrored = {"image": Tensor(np.load(SAMPLE)[..., ::-1])}
+    models.check_probed(MODEL, FEEDS, mirrored, tmp_path, optimize=optimize)
 
 
 def test_the_command_reads_the_sample(tmp_path):
-    pirogue.command("run", DIGITS, "--input", f"image={SAMPLE}", "-o", tmp_path)
+    pirogue.command("run", FOLDER, "--input", f"image={SAMPLE}", "-o", tmp_path)
     scores = np.load(tmp_path / "0.npy")
     assert scores.argmax() == 3
-    models.assert_agree([Tensor(scores)], paddle2.run(MODEL, {"image": Tensor(np.load(SAMPLE))}))
+    models.assert_agree([Tensor(scores)], paddle2.run(MODEL, FEEDS))
 
 
 def test_the_c_program_reads_the_sample():
-    done = classify(DIGITS, SAMPLE)
+    done = classify(FOLDER, SAMPLE)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("class 3, with probability ")
 
 
 def test_the_c_program_reports_a_failure():
-    done = classify(DIGITS, "missing.npy")
+    done = classify(FOLDER, "missing.npy")
     assert done.returncode == 1
     assert "missing.npy" in done.stderr
 

@@ -6,11 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import models, mpi, paddle2
-from harness.paths import BUILD, ROOT
-from harness.tensor import Model, Tensor
-
-DIGITS = ROOT / "examples/digits"
+from harness import digits, models, mpi, paddle2
+from harness.paths import BUILD
+from harness.tensor import Tensor
 
 
 def shortest(*arguments):
@@ -24,14 +22,13 @@ def lines_of(example, ranks):
 
 
 def test_the_shortest_program_agrees_with_paddle(tmp_path):
-    assert shortest(DIGITS, DIGITS / "sample.npy", tmp_path / "out.npy").returncode == 0
-    model = Model(DIGITS / "model.pdmodel", DIGITS / "model.pdiparams")
-    expected = paddle2.run(model, {"image": Tensor(np.load(DIGITS / "sample.npy"))})
+    assert shortest(digits.FOLDER, digits.SAMPLE, tmp_path / "out.npy").returncode == 0
+    expected = paddle2.run(digits.MODEL, digits.FEEDS)
     models.assert_agree([Tensor(np.load(tmp_path / "out.npy"))], expected)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"), [([], "usage:"), ([DIGITS, "no.npy", "out.npy"], "no.npy")]
+    ("arguments", "message"), [([], "usage:"), ([digits.FOLDER, "no.npy", "out.npy"], "no.npy")]
 )
 def test_the_shortest_program_reports_a_failure(arguments, message):
     done = shortest(*arguments)

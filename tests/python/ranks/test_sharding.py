@@ -1,6 +1,5 @@
 """Small sharded programs under MPI, against NumPy and against one process."""
 
-import os
 import re
 
 import numpy as np
@@ -8,11 +7,12 @@ import pytest
 
 from harness import agreement, mpi, pirogue
 from harness.paths import BUILD
+from harness.selection import case_count
 from harness.sharded import Layout, Program, on_2x2
 from harness.sharded_draw import Draw
 from harness.tensor import Model, Tensor
 
-CASES = 150 * int(os.environ.get("PIROGUE_CASES", "1"))
+CASES = case_count(150)
 
 
 def normal(*shape, seed=0):

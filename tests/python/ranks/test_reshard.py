@@ -1,11 +1,8 @@
 """Resharding under real MPI: the executor on any device, the public API, and `pirogue reshard`."""
 
-import itertools
 import json
 import os
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,64 +10,27 @@ import pytest
 
 from harness import mpi, pirogue
 from harness.paths import BUILD
+from ranks import reshards
+
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
 
 # PIROGUE_TEST_DEVICE reruns the checks on a plug-in.
 DEVICE = os.environ.get("PIROGUE_TEST_DEVICE", "cpu")
 
 
-def paddle_cases():
-    """What Paddle's own reshard tests do, all on two ranks: shape, mesh, from, new mesh, to."""
-    for to_mesh, cut in itertools.product(["2", "2:1,0"], ["S0", "S1"]):
-        yield from [("10,20", "2", "R", to_mesh, cut), ("5,7", "2", "R", to_mesh, cut)]
-        yield from [("11,20", "2", cut, to_mesh, "R"), ("11,20", "2", "P", to_mesh, cut)]
-        yield "10,10", "2", "P", to_mesh, cut
-    for to_mesh in "2", "2:1,0":
-        yield from [("10,20", "2", "R", to_mesh, "P"), ("10,20", "2", "P", to_mesh, "R")]
-    yield from [("10,20", "2", "S0", "2", "P"), ("10,10", "2", "S0", "2:1,0", "P")]
-    for shape, last in ("6,20", "S1"), ("6,20,10", "S2"):
-        yield from [(shape, "2", "S0", "2", last), (shape, "2", last, "2", "S0")]
-    yield "10,10", "2", "S0", "2:1,0", "S1"
-    for placement in "S0", "S1", "R", "P":
-        yield from [("10,20", "1", "R", "2", placement), ("10,20", "2", placement, "1", "R")]
-    yield from [("6,10,20,12", "1", "S0", "1:1", "S0"), ("6,10,20,12", "2x1", "S0,P", "2x1:1,0", "S0,P")]
-    for before, after in ("P,S0", "R,S0"), ("P,S0", "R,R"), ("P,R", "R,P"), ("R,S1", "S0,R"), ("P,R", "S0,R"):
-        yield "12,20,8,16", "2x1", before, "2x1", after
-    yield "20,20", "2x1", "P,P", "2x1:1,0", "S0,S1"
-
-
-def each_collective(ranks):
-    for before, after in ("P", "R"), ("P", "S1"), ("S1", "R"), ("S0", "S1"):
-        yield "24,24", ranks, before, ranks, after
-    yield from [("24,24", "1:1", "R", ranks, after) for after in ("R", "S1")]
-    yield from [("24,24", ranks, before, "1:1", "R") for before in ("P", "S1")]
-
-
-def check_cases(ranks, random_count, device, env=None):
-    cases = [*paddle_cases(), *each_collective(ranks)]
-    done = mpi.run(ranks, [BUILD / "reshard_driver", device, random_count, *itertools.chain(*cases)], env=env)
-    assert (done.returncode, done.stdout) == (0, f"{len(cases) + random_count} passed\n"), done.stderr
-
-
 @pytest.mark.parametrize(("ranks", "random_count"), [(2, 100), (3, 100), (4, 150), (8, 100)])
 def test_values_and_bytes_on_a_real_job(ranks, random_count):
-    check_cases(ranks, random_count, DEVICE)
+    reshards.check(ranks, random_count, DEVICE)
 
 
 def test_the_public_api_agrees_with_numpy():
-    script = Path(__file__).parent / "harness" / "distributed_ranks.py"
-    done = mpi.run(3, [sys.executable, script], env={"PYTHONPATH": str(Path(__file__).parent)})
-    assert (done.returncode, done.stdout.count("passed")) == (0, 3), done.stderr
+    assert mpi.run_module(3, "ranks.tensors").count("passed") == 3
 
 
 # ---- The command ----
 
 WHOLE = np.arange(35, dtype="f4").reshape(5, 7)
 FILES = "--input old/{rank}.npy -o new/{rank}.npy"
-
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def save(pieces):
@@ -85,12 +45,8 @@ def assert_pieces(folder, pieces):
         np.testing.assert_array_equal(np.load(f"{folder}/{rank}.npy"), piece, strict=True)
 
 
-def words(line):
-    return [BUILD / "pirogue", "reshard", *shlex.split(line)]
-
-
 def convert(ranks, line):
-    return json.loads(mpi.command(ranks, *words(f"{line} --json --device {DEVICE}")[1:]))
+    return json.loads(mpi.command(ranks, "reshard", *shlex.split(line), "--json", "--device", DEVICE))
 
 
 def refusal(ranks, command):
@@ -221,6 +177,6 @@ def test_the_plan_of_a_large_mesh_is_short_and_its_json_whole():
     ],
 )
 def test_wrong_usage(line, message):
-    done = subprocess.run(words(line), capture_output=True, text=True)
+    done = pirogue.attempt("reshard", *line.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr

@@ -1,22 +1,16 @@
-"""What each of three ranks does with the public API's distributed tensors, for test_reshard.py."""
+"""What each of three ranks does with the public API's distributed tensors."""
 
-from ctypes import byref, c_char_p, c_int, c_void_p, create_string_buffer
+from ctypes import c_char_p, c_int, c_void_p
 
 import numpy as np
 import pytest
 
 from harness import pirogue
+from harness.pirogue import create
 from harness.tensor import Tensor
 
 API = pirogue.library()
 API.pir_dist_tensor_to_local.restype = c_void_p
-
-
-def create(name: str, *arguments: object) -> c_void_p:
-    handle, error = c_void_p(), create_string_buffer(pirogue.ERROR_BYTES)
-    if getattr(API, f"pir_{name}")(*arguments, byref(handle), error):
-        raise pirogue.PirogueError(error.value.decode())
-    return handle
 
 
 def sharding(ranks: list[int], placement: str) -> c_void_p:

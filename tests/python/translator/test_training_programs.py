@@ -5,7 +5,7 @@ import importlib
 import numpy as np
 import pytest
 
-from harness import agreement, environments, legacy, paddle2, pir_json, pirogue
+from harness import agreement, environments, legacy, paddle2, pir_json, pirogue, training
 from harness.tensor import Model, Tensor
 
 NETWORKS = [
@@ -75,15 +75,6 @@ def test_both_programs_translate_and_store_what_they_change(pair, programs, tmp_
     assert any(op.type == pair[1] for op in programs[pair][0].blocks[0].ops)
 
 
-def seeded_feeds(program):
-    rng, feeds = np.random.default_rng(0), {}
-    for var in (var for var in program.blocks[0].vars if var.need_check_feed):
-        tensor = var.type.lod_tensor.tensor
-        dtype, shape = legacy.DTYPES[tensor.data_type], [BATCH, *tensor.dims[1:]]
-        feeds[var.name] = Tensor(rng.uniform(0, 3 if dtype.kind == "i" else 1, shape).astype(dtype))
-    return feeds
-
-
 def step(main, startup, feeds, fetches):
     """Gives the first weights, and the fetched values after one step."""
     session, names = paddle2.Session(), list(legacy.parameters(main))
@@ -111,10 +102,10 @@ def for_the_predictor(path):
     program = pir_json.Program(path)
     program.ops[:] = [op for op in program.ops if op["#"] != "0.set_parameter"]
     for op in program.ops:
-        if (
-            op["#"] == "1.instance_norm_grad"
-        ):  # it has gained an operand, the bias, of which only the shape counts
-            op["I"].insert(2, op["I"][1])
+        if op["#"] == "1.instance_norm_grad":
+            op["I"].insert(
+                2, op["I"][1]
+            )  # it has gained an operand, the bias, of which only the shape counts
         for attribute in op["A"] if op["#"] != "p" else []:
             if op["#"] == "1.fetch" and attribute["N"] == "name":
                 attribute["AT"]["D"] += ".new"
@@ -128,7 +119,7 @@ def steps(programs, tmp_path_factory):
     """For each pair, what Paddle 3 computes from our translation and Paddle 2.6.2 from the original."""
     jobs = []
     for main, startup in programs.values():
-        feeds = seeded_feeds(main)
+        feeds = {name: Tensor(array) for name, array in training.draw_data(main, BATCH).items()}
         jobs.append((main, startup, feeds, ends(main, feeds)))
     taken = paddle2.isolated(lambda job: step(*job), jobs)
     requests = []

@@ -17,8 +17,7 @@ PLACES = [(40, 40), (40, 120), (380, 120), (40, 200)]
 
 
 @pytest.fixture(autouse=True)
-def models(shared, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def models(shared, in_a_fresh_folder):
     folder = Path("my modèles")
     folder.mkdir()
     names = {"ppocr_v3_det": "ch_PP-OCRv3_det_infer", "ppocr_v2_cls": "cls", "ppocr_v2_rec_en": "en_rec"}

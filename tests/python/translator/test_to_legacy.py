@@ -22,17 +22,10 @@ from harness import (
 )
 from harness.isolation import Crash
 from harness.paths import CORPUS
+from harness.selection import slow_if
 from harness.tensor import Model
 
 CASES_OF_EACH_OP = 8
-
-
-def folders(name):
-    return sorted(path.name for path in (CORPUS / name).glob("*"))
-
-
-def slow_if(heavy, values):
-    return [pytest.param(value, marks=[pytest.mark.slow] * heavy(value)) for value in values]
 
 
 def written_back(model, feeds, other_feeds, folder):
@@ -45,7 +38,7 @@ def written_back(model, feeds, other_feeds, folder):
     return ours, theirs
 
 
-@pytest.mark.parametrize("name", slow_if(lambda name: name == "efficientgcn", folders("runnable")))
+@pytest.mark.parametrize("name", slow_if(lambda name: name == corpus.HEAVY, corpus.runnable()))
 def test_runnable_models(name, tmp_path, shared):
     case = corpus.case(name)
     feeds = case.feeds(0, "face.jpg" if name.startswith("blazeface") else "table.jpg")
@@ -117,7 +110,7 @@ def test_opaque_ops_come_back(path, tmp_path, shared):
 
 
 def generators():
-    for path in sorted((Path(__file__).parent / "differential").glob("test_*.py")):
+    for path in sorted(Path(check.__file__).parent.glob("test_*.py")):
         for test in vars(importlib.import_module(f"differential.{path.stem}")).values():
             for op_type in test.op_types if hasattr(test, "generator") else ():  # gradients have none
                 yield pytest.param(test, op_type, id=f"{test.generator.__name__}-{op_type}")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from harness import mpi
-from harness.paths import BUILD, ROOT
+from harness.paths import BUILD, PYTHON_PATH
 from ranks.programs import Program
 
 X = np.arange(6, dtype="f4").reshape(2, 3)
@@ -152,8 +152,7 @@ def test_blocks_that_do_not_divide_are_refused(kind, tmp_path):
 def beside_a_hung_rank(command):
     """Rank 0 joins and then hangs, so another has to report."""
     hang = [sys.executable, "-c", f"import time, ranks.job; ranks.job.Comm.join(); time.sleep({LONG})"]
-    env = {"PYTHONPATH": str(ROOT / "tests/python")}
-    return mpi.run(1, [*hang, ":", "-n", 1, *command], timeout=LONG / 2, env=env)
+    return mpi.run(1, [*hang, ":", "-n", 1, *command], timeout=LONG / 2, env=PYTHON_PATH)
 
 
 def test_a_rank_that_never_gets_ready_ends_the_job(tmp_path):

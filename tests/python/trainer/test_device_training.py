@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from harness import device, training
+from harness.selection import slow_if
 
 ON_DEVICE = ("--device", device.NAME, "--strict")
 STEPS = ("--batch-size", 4, "--steps", 4)
@@ -28,9 +29,7 @@ def has_device():
     device.require()
 
 
-@pytest.mark.parametrize(
-    "recipe", QUICK + [pytest.param(r, marks=pytest.mark.slow) for r in SLOW], ids="-".join
-)
+@pytest.mark.parametrize("recipe", slow_if(lambda recipe: recipe in SLOW, QUICK + SLOW), ids="-".join)
 def test_a_network_trains_as_on_the_cpu(recipe, tmp_path):
     [network] = training.build([recipe])
     job = network.save(tmp_path, network.data(rows=12))

@@ -7,7 +7,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness.paths import BUILD
+from harness.pirogue import attempt
+from harness.selection import need
 
 CHAIN = """
 (%x) = "pd_op.feed" () {name:"x",col:0} : () -> tensor<-1x-1xf32>
@@ -17,10 +18,6 @@ CHAIN = """
 (%d) = "pd_op.tanh" (%c) {}
 (%y) = "pd_op.fetch" (%d) {name:"y",col:0}
 """
-
-
-def pirogue(*arguments):
-    return subprocess.run([BUILD / "pirogue", *map(str, arguments)], capture_output=True, text=True)
 
 
 @pytest.fixture
@@ -34,7 +31,7 @@ def write(tmp_path):
 
 def test_other_spellings_of_one_function_agree(write):
     spelt_out = CHAIN.replace('"pd_op.add" (%b, %a)', '"pd_op.add" (%a, %b)').replace('"x"', '"image"')
-    done = pirogue("diff", write("a.pir"), write("b.pir", spelt_out))
+    done = attempt("diff", write("a.pir"), write("b.pir", spelt_out))
     assert done.returncode == 0
     assert "input x: float32 [1, 64], seeded" in done.stdout
     assert "The models agree" in done.stdout
@@ -49,7 +46,7 @@ def test_other_spellings_of_one_function_agree(write):
     ],
 )
 def test_the_first_op_that_differs_is_named(write, old, new, parting):
-    done = pirogue("diff", write("a.pir"), write("b.pir", CHAIN.replace(old, new)), "--json")
+    done = attempt("diff", write("a.pir"), write("b.pir", CHAIN.replace(old, new)), "--json")
     report = json.loads(done.stdout)
     assert (done.returncode, report["agree"], report["parting"]) == (1, False, parting)
 
@@ -59,7 +56,7 @@ def test_the_error_on_given_inputs_and_the_tolerance(write, tmp_path):
     np.save(tmp_path / "x.npy", x)
     a, b = (np.tanh(np.exp(x) * (1 + slope) + 0.5) for slope in (0.1, 0.2))
     models = write("a.pir"), write("b.pir", CHAIN.replace("0.1", "0.2"))
-    done = pirogue("diff", *models, "--input", tmp_path / "x.npy", "--json", "--tolerance", "0.1")
+    done = attempt("diff", *models, "--input", tmp_path / "x.npy", "--json", "--tolerance", "0.1")
     assert done.returncode == 0
     assert json.loads(done.stdout)["outputs"][0]["error"] == pytest.approx(abs(a - b).max() / a.max(), 1e-4)
 
@@ -67,27 +64,26 @@ def test_the_error_on_given_inputs_and_the_tolerance(write, tmp_path):
 def test_nan_agrees_with_no_number(write):
     root_of_negative = CHAIN.replace('"pd_op.exp" (%x) {}', '"pd_op.log" (%x) {}').replace("tanh", "sqrt")
     assert (
-        pirogue("diff", write("a.pir"), write("b.pir", root_of_negative), "--tolerance", "1").returncode == 1
+        attempt("diff", write("a.pir"), write("b.pir", root_of_negative), "--tolerance", "1").returncode == 1
     )
 
 
 def test_usage(write):
-    assert pirogue("diff", write("a.pir")).returncode == 2
-    assert pirogue("translate", write("a.pir"), "--check").returncode == 2
+    assert attempt("diff", write("a.pir")).returncode == 2
+    assert attempt("translate", write("a.pir"), "--check").returncode == 2
 
 
 @pytest.mark.parametrize("name", ["out.json", "out.pir", "out.pdmodel", "a.pir"])
 def test_translate_checks_what_it_wrote(write, tmp_path, name):
-    done = pirogue("translate", write("a.pir"), "-o", tmp_path / name, "--check")
+    done = attempt("translate", write("a.pir"), "-o", tmp_path / name, "--check")
     assert done.returncode == 0, done.stderr
     assert "agrees exactly" in done.stdout
 
 
 def test_dot_has_each_op_and_keeps_names_as_text(write):
-    if not shutil.which("dot"):
-        pytest.skip("needs Graphviz")
+    need(shutil.which("dot"), "Graphviz")
     name = 'a"]; n9 -> n9 [label="\\N &lt;'
-    done = pirogue("inspect", write("a.pir", CHAIN.replace('"x"', json.dumps(name))), "--dot")
+    done = attempt("inspect", write("a.pir", CHAIN.replace('"x"', json.dumps(name))), "--dot")
     drawn = subprocess.run(["dot", "-Tjson"], input=done.stdout, capture_output=True, text=True, check=True)
     graph = json.loads(drawn.stdout)
     lines = [[step["text"] for step in node["_ldraw_"] if step["op"] == "T"] for node in graph["objects"]]

@@ -1,0 +1,1 @@
+"""The programs and the model that ship in examples/."""

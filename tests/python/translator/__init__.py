@@ -1,0 +1,1 @@
+"""Whole programs and recorded ops, from the legacy format and back to it."""
