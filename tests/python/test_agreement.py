@@ -8,6 +8,7 @@ import pytest
 from harness.agreement import MODEL, OP, detections_difference, difference, differences
 from harness.cache import digest
 from harness.isolation import Crash, isolated_map
+from harness.models import assert_telling
 from harness.tensor import Tensor
 
 
@@ -78,3 +79,17 @@ def test_a_crash_spoils_only_its_own_item():
     first, second, third = isolated_map(lambda item: item or os._exit(3), [1, 0, 2])
     assert (first, third) == (1, 2)
     assert second == Crash("the process died with status 3")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "other", "message"),
+    [
+        (floats(0, 0), floats(1, 2), "zeros would pass"),
+        (floats(1, 2), floats(1, 2.004), "the outputs for another input would pass"),
+        (floats(1, np.nan), floats(3, 4), "not finite"),
+    ],
+)
+def test_outputs_that_tell_nothing_are_no_reference(theirs, other, message):
+    assert_telling([floats(1, 2)], [floats(1, 2.01)])
+    with pytest.raises(AssertionError, match=message):
+        assert_telling([theirs], [other])

@@ -62,10 +62,12 @@ def test_the_error_on_given_inputs_and_the_tolerance(write, tmp_path):
 
 
 def test_nan_agrees_with_no_number(write):
-    root_of_negative = CHAIN.replace('"pd_op.exp" (%x) {}', '"pd_op.log" (%x) {}').replace("tanh", "sqrt")
-    assert (
-        attempt("diff", write("a.pir"), write("b.pir", root_of_negative), "--tolerance", "1").returncode == 1
-    )
+    """Each takes the root of x + 0.5 + x / 10, but the first from |x|. The tolerance covers any number."""
+    root = CHAIN.replace("tanh", "sqrt")
+    models = write("a.pir", root.replace("exp", "abs")), write("b.pir", root.replace("exp", "assign"))
+    for values, agree in ("[[9,-0.25]]", True), ("[[9,-1]]", False):
+        done = attempt("diff", *models, "--input", values, "--tolerance", "1", "--json")
+        assert (done.returncode == 0, json.loads(done.stdout)["agree"]) == (agree, agree)
 
 
 def test_usage(write):

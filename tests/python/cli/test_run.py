@@ -153,6 +153,7 @@ def test_a_file_that_is_no_array_is_named(biased):
     assert "cannot open absent.npy" in fails("run biased -i absent.npy")
 
 
-def test_what_cannot_be_done_is_a_failure(biased):
+def test_what_cannot_be_done_is_a_failure(biased, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     assert "'cuda:0' is not available" in fails("run biased -i x.npy --device cuda:0")
     assert "cannot make the folder x.npy/out" in fails("run biased -i x.npy -o x.npy/out")

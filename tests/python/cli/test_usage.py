@@ -11,14 +11,14 @@ from harness.paths import BUILD, ROOT
 pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
 
 
-COMMANDS = ["inspect", "translate", "run", "bench", "diff", "ops"]
+MANUAL = ROOT / "docs/command-line.md"
+# Each command, and the other page that describes it, if one does.
+COMMANDS = dict(re.findall(r"(?m)^\| \[`pirogue (\w+).*?\]\(([^#)]*)", MANUAL.read_text()))
 
 
 def test_help_lists_the_commands():
     listed = re.findall(r"^  (\w+)   ?", succeeds("--help"), re.MULTILINE)
-    manual = (ROOT / "docs" / "command-line.md").read_text()
-    assert listed == re.findall(r"^\| \[`pirogue (\w+)", manual, re.MULTILINE)
-    assert set(COMMANDS) <= set(listed)
+    assert listed == list(COMMANDS) and "run" in listed
     assert re.fullmatch(r"pirogue \d+\.\d+\.\d+\n", succeeds("--version"))
 
 
@@ -27,7 +27,7 @@ def test_each_command_has_help_with_an_example_and_documented_options(command):
     text = succeeds(f"{command} --help")
     assert text == succeeds(f"help {command}") == succeeds(f"{command} -h")
     assert f"Example:\n  pirogue {command} " in text
-    manual = (ROOT / "docs" / "command-line.md").read_text()
+    manual = "".join(MANUAL.with_name(page).read_text() for page in (MANUAL.name, COMMANDS[command]) if page)
     assert [option for option in re.findall(r"--[a-z-]+", text) if f"`{option}" not in manual] == []
 
 

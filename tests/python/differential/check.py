@@ -24,11 +24,12 @@ class Way:
     optimize: bool
     fed: int | None
     terse: bool  # with no default attributes, and with every dimension unknown
+    threads: int = 1
 
 
 WAYS = [
     Way("as-written", optimize=False, fed=None, terse=True),
-    Way("optimised", optimize=True, fed=None, terse=True),
+    Way("optimised", optimize=True, fed=None, terse=True, threads=2),
     Way("with-weights", optimize=True, fed=1, terse=False),
     Way("constant", optimize=True, fed=0, terse=False),
 ]
@@ -49,7 +50,7 @@ def write(answer, way, folder):
 
 
 def repeating_command(model, feeds, way):
-    words = [BUILD / "pirogue", "run", model.program]
+    words = [BUILD / "pirogue", "run", model.program, "--threads", way.threads]
     for name, tensor in feeds.items():
         path = model.program.with_suffix(f".{name}.npy")
         np.save(path, tensor.array)
@@ -61,7 +62,7 @@ def repeating_command(model, feeds, way):
 def fault(model, feeds, way, expected, tolerance):
     """Runs twice, since the second run takes another path and shows whether the first spoilt anything."""
     try:
-        with pirogue.Runner(model, optimize=way.optimize) as runner:
+        with pirogue.Runner(model, optimize=way.optimize, threads=way.threads) as runner:
             for prefix in "", "on the second run, ":
                 if found := agreement.differences(runner.run(feeds), expected, tolerance):
                     return prefix + "; ".join(found)
@@ -87,8 +88,8 @@ def check_enough(results):
         reasons = collections.Counter(result.reason for result in results if not isinstance(result, Answer))
         lines = "".join(f"\n  {count} x {reason}" for reason, count in reasons.most_common(FAILURES_SHOWN))
         pytest.fail(f"Paddle runs only {len(counted)} of {len(results)} cases:{lines}", pytrace=False)
-    if not any(output.array.size for result in counted for output in result.outputs):
-        pytest.fail("every result is empty, so the comparison cannot fail", pytrace=False)
+    if not any(np.isfinite(output.array).any() for result in counted for output in result.outputs):
+        pytest.fail("no result has a finite value, so the comparison cannot fail", pytrace=False)
 
 
 def check(ops, results, tolerance, folder):
@@ -122,7 +123,7 @@ def cases(*op_types, count=24, tolerance=agreement.OP):
             ops = draw(generator, op_type, count)
             check(ops, answers(ops), tolerance, tmp_path)
 
-        test.op_types, test.generator, test.tolerance = op_types, generator, tolerance
+        test.op_types, test.generator, test.count, test.tolerance = op_types, generator, count, tolerance
         return test
 
     return decorate

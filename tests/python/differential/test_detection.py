@@ -225,55 +225,20 @@ def test_locality_aware_nms(d):
     )
 
 
-def pixel_overlap(a, b):
-    sides = np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])
-    shared = (sides + 1).prod() * (sides >= 0).all()
-    return shared / ((a[2:] - a[:2] + 1).prod() + (b[2:] - b[:2] + 1).prod() - shared)
-
-
-def retinanet_candidates(deltas, scores, anchors, info, threshold, count):
-    """Rows of (label, score, box) for one level of one image."""
-    for index in np.argsort(-scores, axis=None)[:count]:
-        anchor, label = divmod(index, scores.shape[1])
-        size = anchors[anchor, 2:] - anchors[anchor, :2] + 1
-        centre = anchors[anchor, :2] + size / 2 + deltas[anchor, :2] * size
-        half = np.exp(deltas[anchor, 2:]) * size / 2
-        box = np.array([centre - half, centre + half - 1]) / info[2]
-        if scores[anchor, label] > threshold:
-            yield np.r_[
-                label + 1, scores[anchor, label], box.clip(0, (info[1::-1] / info[2]).round() - 1).ravel()
-            ]
-
-
-@cases("retinanet_detection_output", count=12)
+@cases("retinanet_detection_output")
 def test_retinanet_detection_output(d):
-    """Paddle 2.6.2 lacks the op, so this restates it in NumPy."""
-    dtype, images, classes, sizes = d.dtype(), d.int(1, 3), d.int(1, 3), d.ints(2, 1, 9)
-    deltas = [d.array([images, size, 4], dtype, -0.3, 0.3) for size in sizes]
-    scores = [d.array([images, size, classes], dtype, 0, 1) for size in sizes]
-    anchors, info = [boxes(d, [size], dtype, 20) for size in sizes], image_info(d, images, dtype)
-    visits, wanted, rows, offsets = d.int(1, 12), d.int(1, 9), [], [0]
-    for i in range(images):
-        kept, levels = [], zip(deltas, scores, anchors, (0.5, 0), strict=True)
-        found = [
-            row for x, s, a, t in levels for row in retinanet_candidates(x[i], s[i], a, info[i], t, visits)
-        ]
-        for row in sorted(found, key=lambda row: -row[1]):
-            if all(other[0] != row[0] or pixel_overlap(row[2:], other[2:]) <= 0.5 for other in kept):
-                kept.append(row)
-        rows += kept[:wanted]
-        offsets.append(len(rows))
+    dtype, images, classes, sizes = d.dtype(), d.int(1, 3), d.int(1, 3), d.ints(d.int(1, 3), 1, 9)
     return Op(
-        BBoxes=deltas,
-        Scores=scores,
-        Anchors=anchors,
-        ImInfo=info,
-        score_threshold=0.5,
-        nms_top_k=visits,
-        keep_top_k=wanted,
-        nms_threshold=0.5,
-        nms_eta=1.0,
-    ).expect(Tensor(np.array(rows, dtype), [offsets]))
+        BBoxes=[d.array([images, size, 4], dtype, -0.3, 0.3) for size in sizes],
+        Scores=[d.array([images, size, classes], dtype, 0, 1) for size in sizes],
+        Anchors=[boxes(d, [size], dtype, 20) for size in sizes],
+        ImInfo=image_info(d, images, dtype),
+        score_threshold=d.float(0, 0.8),
+        nms_top_k=d.choice(-1, d.int(1, 12), d.int(1, 12)),
+        keep_top_k=d.choice(-1, d.int(1, 9), d.int(1, 9)),
+        nms_threshold=d.float(0.2, 0.9),
+        nms_eta=d.choice(1.0, d.float(0.6, 1)),
+    )
 
 
 @cases("matrix_nms", count=48)

@@ -52,7 +52,7 @@ def test_batch_norm_training(d):
 
 @cases("batch_norm", "sync_batch_norm", "inplace_abn", count=12)
 def test_older_batch_norms(d):
-    """Against NumPy: Paddle 2.6.2 runs none of these on a CPU, nor an `is_test` that is an INT."""
+    """With an `is_test` that is an INT. Paddle 2.6.2 runs only the first on a CPU, so NumPy restates the others."""
     operands = batch_norm_operands(d, "NHWC", "float32")
     x, variance, scale, bias, mean = operands.values()
     y = (x - mean) / np.sqrt(variance + np.float32(1e-5)) * scale + bias
@@ -62,7 +62,8 @@ def test_older_batch_norms(d):
         below = {"": y, "leaky_relu": y / 4, "elu": np.expm1(y.clip(None, 0)) / 4}[extra["activation"]]
         y = np.where(y > 0, y, below)
     op = Op("Y", **operands, **extra, is_test=Typed("INT", 1), data_layout="NHWC")
-    return op.in_place(MeanOut="Mean", VarianceOut="Variance").expect(y)
+    op.in_place(MeanOut="Mean", VarianceOut="Variance")
+    return op if d.op == "batch_norm" else op.expect(y)
 
 
 @cases("layer_norm", tolerance=STATISTICS)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from differential import ALL, NUMBERS, Op, Tensor, Typed, cases
+from differential import ALL, NUMBERS, Op, Typed, cases
 from differential.lists import int_list, ints
 
 
@@ -147,8 +147,7 @@ def test_unstack(d):
 def test_select_input(d):
     dtype = d.dtype(ALL)
     options = [d.array(d.shape(2, 2), dtype) for _ in range(2)]
-    choice = d.int(0, 1)
-    return Op(X=options, Mask=ints([choice])).expect(Tensor(options[choice]))
+    return Op(X=options, Mask=ints([d.int(0, 1)]))
 
 
 @cases("reshape2", "unsqueeze2", "slice", "tile", "assign", count=4)
@@ -166,6 +165,5 @@ def test_sequences_pass_through(d):
 
 @cases("memcpy", "memcpy_d2h", "memcpy_h2d", count=8)
 def test_copy_between_devices(d):
-    """Paddle's CPU build has no other device to copy to."""
-    x = d.array(d.shape(), d.dtype(ALL))
-    return Op(X=x, dst_place_type=0).expect(x)
+    """To the CPU, as Paddle's CPU build has no other device."""
+    return Op(X=d.array(d.shape(), d.dtype(ALL)), dst_place_type=0)

@@ -100,7 +100,8 @@ def test_it_reads_grey_and_transparent_pictures(mode, ground):
 @pytest.mark.parametrize("size", [(1, 1), (3000, 1), (2, 900)])
 def test_a_sliver_has_no_text(size):
     Image.new("RGB", size, "white").save("sliver.png")
-    assert launch("sliver.png").stderr == "ocr: found no text in sliver.png\n"
+    done = launch("sliver.png")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "ocr: found no text in sliver.png\n")
 
 
 def test_a_dictionary_may_be_saved_on_windows(models):

@@ -139,7 +139,10 @@ def build(recipes: Sequence[Sequence[object]], module: str = "harness.trainable"
 
     spec = importlib.util.find_spec(module)
     assert spec and spec.origin
-    return cached_map(compute, recipes, salt=[Path(spec.origin), inspect.getsource(initialise)])
+    sources = sorted(
+        {Path(spec.origin), Path(__file__).with_name("trainable.py")}
+    )  # the others build on that one
+    return cached_map(compute, recipes, salt=[*sources, inspect.getsource(initialise)])
 
 
 @dataclass

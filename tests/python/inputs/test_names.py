@@ -26,10 +26,10 @@ def assert_harmless(text):
     assert [c for c in text if c != "\n" and unicodedata.category(c) in ("Cc", "Cf", "Cs")] == []
 
 
-def printed(line):
+def printed(line, status):
     """As it comes: bytes that are not UTF-8 fail, and a carriage return stays one."""
     done = subprocess.run([BUILD / "pirogue", *line.split()], capture_output=True)
-    assert done.returncode in (0, 1)
+    assert done.returncode == status, done.stderr
     return (done.stdout + done.stderr).decode()
 
 
@@ -41,38 +41,34 @@ def model(tmp_path):
     return tmp_path / "m.pdmodel"
 
 
+SUCCEEDING = [
+    *("inspect m", "inspect m --json", "inspect m --dot", "translate m", "translate m -o copy.pir --check"),
+    *("run m -i x.npy", "run m -i x.npy --top 2", "run m -i x.npy --json", "bench m --runs 1 --profile"),
+    *("diff m m", "diff m m --json"),
+]
+FAILING = ["run m", "run m -i x.npy --params empty"]
+
+
 @pytest.mark.parametrize("is_utf8", [True, False])
-@pytest.mark.parametrize(
-    "line",
-    [
-        "inspect m",
-        "inspect m --json",
-        "inspect m --dot",
-        "translate m",
-        "translate m -o copy.pir --check",
-        "run m -i x.npy",
-        "run m -i x.npy --top 2",
-        "run m -i x.npy --json",
-        "run m",
-        "run m -i x.npy --params x.npy --params empty",
-        "bench m --runs 1 --profile",
-        "diff m m",
-        "diff m m --json",
-    ],
-)
+@pytest.mark.parametrize("line", SUCCEEDING + FAILING)
 def test_no_command_steers_the_terminal(model, line, is_utf8):
     Path("empty").mkdir()
     if not is_utf8:
         model.write_bytes(model.read_bytes().replace("é".encode(), b"\x9b\xff"))
-    text = printed(line)
+    text = printed(line, int(line in FAILING))
     assert "%s%n" in text
     assert_harmless(text)
 
 
 def test_an_ops_type_is_as_harmless(tmp_path):
     save_model(tmp_path / "m", {"x": X}, [(HOSTILE, {"X": "x"}, "y")], ["y"])
-    for line in "inspect m", "translate m", "translate m --keep-unknown", "needs m":
-        text = printed(line)
+    for line, status in (
+        ("inspect m", 0),
+        ("translate m", 1),
+        ("translate m --keep-unknown", 0),
+        ("needs m", 1),
+    ):
+        text = printed(line, status)
         assert "%s%n" in text
         assert_harmless(text)
 
@@ -90,7 +86,7 @@ def test_json_holds_names_as_strings(model):
     ops = json.loads(Path("copy.json").read_text())["program"]["regions"][0]["blocks"][0]["ops"]
     assert [op["A"][3] for op in ops if op["#"] == "p"] == [WEIGHT]
     succeeds("bench m --runs 1 --trace trace.json")
-    assert json.loads(Path("trace.json").read_text())
+    assert json.loads(Path("trace.json").read_text())["traceEvents"]
 
 
 def test_a_drawing_holds_names_inside_its_labels(model):

@@ -119,15 +119,25 @@ def test_a_comment_in_json_is_pointed_at(originals, run):
 # ---- YAML ----
 
 
-def generate(ops, compat, encoding="utf-8"):
+def launch_generator(ops, compat, encoding="utf-8"):
     FOLDER.mkdir(exist_ok=True)
     (FOLDER / "ops é.yaml").write_bytes(ops.encode(encoding))
     (FOLDER / "compat.yaml").write_bytes(compat.encode(encoding))
     files = "--ops", FOLDER / "ops é.yaml", "--compat", FOLDER / "compat.yaml"
-    done = subprocess.run(
-        [BUILD / "pirogue-gen", "--library", "t", "-o", FOLDER, *files], capture_output=True
-    )
-    return done.stderr.decode() or (FOLDER / "ops.c").read_text() + (FOLDER / "kernels.c").read_text()
+    command = [BUILD / "pirogue-gen", "--library", "t", "-o", FOLDER, *files]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def generate(ops, compat):
+    done = launch_generator(ops, compat)
+    assert (done.returncode, done.stderr) == (0, "")
+    return (FOLDER / "ops.c").read_text() + (FOLDER / "kernels.c").read_text()
+
+
+def refusal(*files):
+    done = launch_generator(*files)
+    assert done.returncode == 1
+    return done.stderr
 
 
 def with_keys_reversed(text):
@@ -146,10 +156,10 @@ def test_yaml_is_read_as_people_save_it():
     for name, save in savings.items():
         assert generate(save(ops), save(compat)) == expected, name
     assert generate(with_keys_reversed(ops), compat) == expected
-    assert "tab" in generate(ops.replace("\n  ", "\n\t"), compat)
-    assert "no-break spaces" in generate(ops.replace("\n  ", "\n\xa0\xa0"), compat)
+    assert "a tab character" in refusal(ops.replace("\n  ", "\n\t"), compat)
+    assert "no-break spaces" in refusal(ops.replace("\n  ", "\n\xa0\xa0"), compat)
     for encoding in "utf-16", "utf-16-le", "cp1252":
-        assert re.search(r"ops é\.yaml:\d+:\d+: .*save the file as UTF-8", generate(ops, compat, encoding))
+        assert re.search(r"ops é\.yaml:\d+:\d+: .*save the file as UTF-8", refusal(ops, compat, encoding))
 
 
 # ---- Mix-ups ----

@@ -114,7 +114,7 @@ def test_a_stored_annotated_program_runs_the_same(suffix, tmp_path):
         re.findall(r"-> (.*)", pirogue.command("translate", *how))
         for how in ([stored], [model.program, *arguments])
     ]
-    assert types[0] == types[1]
+    assert types[0] == types[1] and any("pd_dist.tensor" in kind for kind in types[0])
     ours, ranks = run_sharded(stored, feeds, [], tmp_path)
     agreement.assert_agree(ours, pirogue.run(model, feeds), agreement.CONVOLUTION)
     assert ranks == run_sharded(model.program, feeds, arguments, tmp_path)[1]

@@ -85,7 +85,7 @@ def group(comm: Comm) -> None:
 
 @expect("rank 2 has left the job", SUMMING)
 def leaving(comm: Comm) -> None:
-    if comm.rank == 2:
+    if comm.rank == 2:  # which gets no error, and so makes up one that passes
         raise PirogueError(f"rank 2 has left the job before anyone {SUMMING}")
     comm.run("all_reduce", X, X, SUM)
 

@@ -17,7 +17,10 @@ def test_a_mistake_fails_on_every_rank_without_waiting_for_the_timeout(tmp_path)
     for of_rank in reports.gather(mistakes, 3, tmp_path):
         for case, parts in mistakes.CASES.items():
             message = of_rank[case.__name__]
-            assert all(part in message for part in parts), (case.__name__, message)
+            assert all(part in message for part in parts) and "timed out" not in message, (
+                case.__name__,
+                message,
+            )
 
 
 def run_in_c(ranks, *arguments):

@@ -1,8 +1,8 @@
 """Tokens, limits, clients that misbehave, and stopping."""
 
+import select
 import signal
 import socket
-import time
 
 import numpy as np
 import pytest
@@ -154,12 +154,19 @@ def test_a_call_whose_deadline_passes_in_the_queue_is_not_run():
         connection.receive().assert_refused(wire.TIMED_OUT, "within 1 ms")
 
 
+def trickle_until_answered(connection):
+    """Sends a long frame byte by byte, with far less than the timeout between two."""
+    for byte in wire.frame(doubling(rows(1000)))[:1500]:
+        connection.send(bytes([byte]))
+        if select.select([connection.socket], [], [], 0.04)[0]:
+            return
+    pytest.fail("the server keeps a connection for as long as it trickles")
+
+
 def test_idle_and_trickling_connections_are_closed():
     with Server(DOUBLER, "--idle-timeout", 0.3) as server:
         silent, trickling = server.connect(), server.connect()
-        for byte in wire.frame(doubling())[:12]:
-            trickling.send(bytes([byte]))
-            time.sleep(0.04)
+        trickle_until_answered(trickling)
         for connection in silent, trickling:
             connection.receive().assert_refused(
                 wire.AT_LIMIT, "limit of 0.3 seconds, which --idle-timeout sets"

@@ -10,7 +10,7 @@ from harness import agreement
 from harness.command import save_model
 from harness.tensor import Tensor
 from service import wire
-from service.servers import A_WHILE, DOUBLER, Server, X, add, assert_doubles, doubling, scale
+from service.servers import DOUBLER, FOR_EVER, Server, X, add, assert_doubles, doubling, scale
 
 # The examples in the protocol's description.
 STOP = (
@@ -116,11 +116,12 @@ def test_a_dtype_that_the_protocol_lacks_travels_as_a_wider_one(tmp_path):
         assert (y.dtype, y.tolist()) == (np.int16, [0, 200, 255])
 
 
-def test_calls_on_one_connection_finish_out_of_order(server):
-    connection = server.connect()
-    connection.send(wire.frame(doubling(n=5 * A_WHILE), 1) + wire.frame(doubling(n=3), 2))
-    replies = [connection.receive() for _ in range(2)]
-    assert [(r.number, r.outputs()["count"].array.item()) for r in replies] == [(2, 3), (1, 5 * A_WHILE)]
+def test_calls_on_one_connection_finish_out_of_order():
+    with Server(DOUBLER, "--workers", 2) as server, server.connect() as connection:
+        connection.send(wire.frame(doubling(n=FOR_EVER), 1) + wire.frame(doubling(n=3), 2))
+        reply = connection.receive()
+        assert (reply.number, reply.outputs()["count"].array.item()) == (2, 3)
+        server.kill()
 
 
 def test_a_client_that_has_shut_its_sending_side_gets_its_replies(server):

@@ -1,6 +1,7 @@
 """What `pirogue train` takes and says."""
 
 import importlib
+import inspect
 import json
 import math
 import os
@@ -139,7 +140,9 @@ def paddles_rates(source):
 def scheduled():
     [network] = training.build([("mlp", "scheduled")])
     rates = cached_map(
-        lambda missing: paddle2.isolated(paddles_rates, missing), [*SCHEDULES.values()], "9 rates"
+        lambda missing: paddle2.isolated(paddles_rates, missing),
+        [*SCHEDULES.values()],
+        inspect.getsource(paddles_rates),
     )
     lessons = [Lesson(network, network.data(20), 4, len(each), each) for each in rates]
     return dict(zip(SCHEDULES, zip(lessons, training.in_paddle(lessons), strict=True), strict=True))

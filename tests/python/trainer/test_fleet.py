@@ -105,8 +105,9 @@ def test_fleet_programs_train_as_one_process_does(ranks, degree, ops, alone, tmp
     run = job.train(*options, ranks=ranks, out=tmp_path / "out")
 
     by_rank = [training.read_checkpoint(tmp_path / "out", rank)[1] for rank in range(ranks)]
-    joined = {name: np.concatenate([w[name] for w in by_rank[:degree]], SPLIT_AXES[name]) for name in FIRST}
-    ours = training.Outcome([{whole.loss: step[loss]} for step in run.fetched], {**theirs.weights, **joined})
+    axes = {variable: axis for name, axis in SPLIT_AXES.items() for variable in (name, f"{name}_velocity_0")}
+    joined = {name: np.concatenate([w[name] for w in by_rank[:degree]], axis) for name, axis in axes.items()}
+    ours = training.Outcome([{whole.loss: step[loss]} for step in run.fetched], {**by_rank[0], **joined})
     training.assert_same_training(whole, ours, theirs)
     for rank, weights in enumerate(by_rank):
         assert all((weights[name] == by_rank[rank % degree][name]).all() for name in FIRST)

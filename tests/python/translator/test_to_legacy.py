@@ -22,7 +22,7 @@ from harness import (
 )
 from harness.isolation import Crash
 from harness.paths import CORPUS
-from harness.selection import slow_if
+from harness.selection import case_count, slow_if
 from harness.tensor import Model
 
 CASES_OF_EACH_OP = 8
@@ -116,16 +116,22 @@ def generators():
                 yield pytest.param(test, op_type, id=f"{test.generator.__name__}-{op_type}")
 
 
+def runs_in_paddle(op, model):
+    """Paddle 2.6.2 is no reference for an op that NumPy restates, unless that was written as others."""
+    types = {item.type for item in legacy.read(model.program).blocks[0].ops}
+    return not op.expected or (op.type not in types and not written.all_departures(model))
+
+
 def fault(op, answer, way, tolerance, prefix):
     model, feeds = check.write(answer, way, prefix)
     try:
         ours = written.to_legacy(model, prefix.with_name(f"{prefix.name}-written"))
     except pirogue.PirogueError as error:
         return None if op.expected and "no legacy form" in str(error) else str(error)
-    if op.expected and any(item.type == op.type for item in legacy.read(ours.program).blocks[0].ops):
-        return None  # Paddle 2.6.2 is no reference for this op
+    if not runs_in_paddle(op, ours):
+        return check.fault(ours, feeds, way, answer.outputs, tolerance)
     if departures := written.all_departures(ours):
-        return None if op.expected else "; ".join(departures)
+        return "; ".join(departures)
     try:
         return "; ".join(agreement.differences(paddle2.run_uncached(ours, feeds), answer.outputs, tolerance))
     except Exception as error:  # Paddle raises a dozen kinds
@@ -136,14 +142,13 @@ def fault(op, answer, way, tolerance, prefix):
 @pytest.mark.parametrize(("test", "op_type"), list(generators()))
 def test_one_op_programs(test, op_type, tmp_path):
     """The cases of the differential tests. Paddle cannot run the ops that some become on empty tensors."""
-    ops = check.draw(test.generator, op_type, CASES_OF_EACH_OP)
+    ops = check.draw(test.generator, op_type, max(test.count, CASES_OF_EACH_OP))
     cases = [
         (op, answer, check.WAYS[index % len(check.WAYS)], test.tolerance, tmp_path / str(index))
         for index, (op, answer) in enumerate(zip(ops, reference.answers(ops), strict=True))
         if isinstance(answer, reference.Answer) and all(t.array.size for t in answer.inputs.values())
-    ]
-    if not cases:
-        pytest.skip("Paddle runs none of the first cases that have elements")
+    ][: case_count(CASES_OF_EACH_OP)]
+    assert cases, "Paddle runs none of the cases that have elements"
     faults = paddle2.isolated(lambda case: fault(*case), cases, reference.SECONDS)
     found = [
         f"{case[0]}\n  {text.reason if isinstance(text, Crash) else text}"

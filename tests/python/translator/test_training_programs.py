@@ -33,6 +33,8 @@ OPTIMIZERS = ["sgd", "momentum", "merged_momentum", "adam", "merged_adam", "adam
 OPTIMIZERS += ["adamax", "rmsprop", "lamb", "lars_momentum", "update_loss_scaling"]
 PAIRS = [(network, "sgd") for network in NETWORKS + FAMILIES] + [("mlp", name) for name in OPTIMIZERS[1:]]
 PAIRS += [("transformer", "adam"), ("resnet", "update_loss_scaling")]
+# Paddle 3's predictor gives no results for the merged ops, which update lists in place.
+PREDICTED = [pair for pair in PAIRS if not pair[1].startswith("merged_")]
 BATCH = 4
 
 # Paddle 3.3 widens these attributes of the forward ops when it reads a version 1 file, but forgets the gradients.
@@ -118,7 +120,7 @@ def for_the_predictor(path):
 def steps(programs, tmp_path_factory):
     """For each pair, what Paddle 3 computes from our translation and Paddle 2.6.2 from the original."""
     jobs = []
-    for main, startup in programs.values():
+    for main, startup in map(programs.get, PREDICTED):
         feeds = {name: Tensor(array) for name, array in training.draw_data(main, BATCH).items()}
         jobs.append((main, startup, feeds, ends(main, feeds)))
     taken = paddle2.isolated(lambda job: step(*job), jobs)
@@ -129,13 +131,11 @@ def steps(programs, tmp_path_factory):
         pirogue.command("translate", model.program, "-o", folder / "step.json")
         requests.append((Model(for_the_predictor(folder / "step.json"), folder / "step.pdiparams"), feeds))
     ours = environments.call("paddle3", "harness.peers:try_each", "paddle3", requests)
-    return {pair: (got, theirs) for pair, got, (_, theirs) in zip(programs, ours, taken, strict=True)}
+    return {pair: (got, theirs) for pair, got, (_, theirs) in zip(PREDICTED, ours, taken, strict=True)}
 
 
-@pytest.mark.parametrize("pair", PAIRS, ids="-".join)
+@pytest.mark.parametrize("pair", PREDICTED, ids="-".join)
 def test_paddle_3_takes_the_same_step(pair, steps):
-    if pair[1].startswith("merged_"):
-        pytest.skip("Paddle 3's predictor gives no results for these ops, which update lists in place")
     ours, theirs = steps[pair]
     assert isinstance(ours, list), ours
     agreement.assert_agree(ours, theirs, agreement.CONVOLUTION)
