@@ -200,7 +200,8 @@ void pir_compress_gradients(pir_distributor *d) {
 }
 
 void pir_connect_dgc_ops(pir_distributor *d) {
-    for (pir_update *update = d->updates; update < d->updates + d->update_count; update++) {
+    for (size_t i = 0; i < d->update_count; i++) {
+        pir_update *update = &d->updates[i];
         if (update->optimizer->def != &pir_op_dgc_momentum) continue;
         pir_op *dgc = pir_made_by(pir_operand_named(update->optimizer, "grad"), &pir_op_dgc);
         if (!dgc || dgc->block->owner) {

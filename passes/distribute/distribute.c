@@ -32,16 +32,13 @@ static pir_value *given_gradient(const pir_update *update) {
     return port_named(update->optimizer, "grad")->at[update->item];
 }
 
-/* Ops that change a parameter before the optimizer does, such as a decay, take it as their first operand. */
-static const char *name_of(const pir_value *parameter) {
-    const pir_op *op = parameter->producer;
-    while (op && op->def->operand_count && !op->def->region_count && op->operands[0].count == 1)
-        op = pir_operand(op, 0)->producer;
-    if (op && op->def == &pir_op_parameter) return ((const pir_parameter_args *)op->args)->parameter_name;
+static const char *name_of(const pir_value *parameter, const pir_ancestry *ancestry) {
+    const pir_op *op = pir_made_by(ancestry[parameter->id].start, &pir_op_parameter);
+    if (op) return ((const pir_parameter_args *)op->args)->parameter_name;
     return parameter->name ? parameter->name : "a parameter";
 }
 
-static void add_update(pir_distributor *d, pir_op *optimizer, size_t item) {
+static void add_update(pir_distributor *d, pir_op *optimizer, size_t item, const pir_ancestry *ancestry) {
     size_t count = d->update_count;
     pir_update *updates =
         pir_distributor_keep(d, pir_arena_grow(&d->scratch, d->updates, count, sizeof *updates));
@@ -50,8 +47,9 @@ static void add_update(pir_distributor *d, pir_op *optimizer, size_t item) {
     if (!updates || !infos) return;
     pir_value *parameter = port_named(optimizer, "param")->at[item];
     int64_t elements = pir_type_count(&parameter->tensor.type);
-    updates[count] = (pir_update){optimizer, item, name_of(parameter), parameter};
-    updates[count].gradient = pir_raw_gradient(d->flow, given_gradient(&updates[count]));
+    updates[count] = (pir_update){optimizer, item, name_of(parameter, ancestry), parameter};
+    pir_value *given = given_gradient(&updates[count]), *raw = ancestry[given->id].raw_gradient;
+    updates[count].gradient = raw ? raw : given;
     infos[count] = (pir_gradient_info){updates[count].name, elements < 0 ? 0 : (size_t)elements,
                                        optimizer->def == &pir_op_dgc_momentum};
     d->updates = updates;
@@ -60,10 +58,12 @@ static void add_update(pir_distributor *d, pir_op *optimizer, size_t item) {
 }
 
 static void list_updates(pir_distributor *d) {
-    for (pir_op *op = d->b.block->first; op; op = pir_op_walk(op)) {
+    const pir_ancestry *ancestry =
+        pir_distributor_keep(d, pir_trace_ancestry(d->b.program, d->flow, &d->scratch));
+    for (pir_op *op = d->b.block->first; op && ancestry; op = pir_op_walk(op)) {
         if (!pir_is_optimizer(op)) continue;
         for (size_t i = 0; i < port_named(op, "param")->count && i < port_named(op, "grad")->count; i++)
-            add_update(d, op, i);
+            add_update(d, op, i, ancestry);
     }
 }
 
@@ -82,13 +82,15 @@ static bool runs_alike(const pir_distributor *d, const pir_op *op) {
 
 /* Whatever the program does with its gradients, the ranks' parameters must not drift apart. */
 static void check_ranks_agree(pir_distributor *d) {
-    for (const pir_update *update = d->updates; update < d->updates + d->update_count; update++)
+    for (size_t i = 0; i < d->update_count; i++) {
+        const pir_update *update = &d->updates[i];
         if (pir_varies(d->flow, given_gradient(update)) || !runs_alike(d, update->optimizer))
             pir_builder_fail(
                 &d->b, PIR_UNSUPPORTED,
                 "%s: even with averaged gradients, the update of %s depends on the rank's own data, so "
                 "the ranks' weights would drift apart",
                 pir_op_label(update->optimizer), update->name);
+    }
 }
 
 static void make_collective(pir_distributor *d, bool has_dgc) {

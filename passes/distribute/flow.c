@@ -141,11 +141,22 @@ static bool is_linear(const pir_op *op) {
            op->def->results[0].storage == PIR_STORAGE_ALIASES;
 }
 
-pir_value *pir_raw_gradient(pir_flow flow, pir_value *given) {
-    pir_value *raw = given;
-    for (pir_value *value = given, *source; (source = before_adjustment(flow, value)); value = source) {
-        if (!is_linear(value->producer)) raw = source;
-        if (flow.facts[source->id] & FEEDS_BACKWARD) break;
+static pir_value *raw_gradient(pir_flow flow, const pir_ancestry *ancestry, const pir_value *value) {
+    pir_value *source = before_adjustment(flow, value);
+    if (!source) return NULL;
+    pir_value *earlier = flow.facts[source->id] & FEEDS_BACKWARD ? NULL : ancestry[source->id].raw_gradient;
+    return earlier || is_linear(value->producer) ? earlier : source;
+}
+
+pir_ancestry *pir_trace_ancestry(const pir_program *program, pir_flow flow, pir_arena *arena) {
+    pir_ancestry *ancestry = PIR_NEW(arena, pir_ancestry, program->value_count);
+    for (const pir_op *op = program->body.first; op && ancestry; op = pir_op_walk(op)) {
+        bool goes_back = op->def->operand_count && !op->def->region_count && op->operands[0].count == 1;
+        for (const pir_port *port = op->results; port < op->results + op->def->result_count; port++)
+            for (size_t i = 0; i < port->count; i++)
+                ancestry[port->at[i]->id] =
+                    (pir_ancestry){goes_back ? ancestry[pir_operand(op, 0)->id].start : port->at[i],
+                                   raw_gradient(flow, ancestry, port->at[i])};
     }
-    return raw;
+    return ancestry;
 }

@@ -17,9 +17,18 @@ pir_status pir_trace_flow(const pir_program *program, pir_arena *arena, pir_flow
 bool pir_varies(pir_flow flow, const pir_value *value);
 /* Whether the op is a gradient op, or computes something that one needs. */
 bool pir_serves_backward(pir_flow flow, const pir_op *op);
-/* From what an optimizer is given, back to the gradient before clipping, weight decay and loss-scale checks.
- */
-pir_value *pir_raw_gradient(pir_flow flow, pir_value *given);
+
+typedef struct {
+    /* Where the chain of first operands begins. Ops that change a parameter before the optimizer does, such
+     * as a decay, take it as theirs. */
+    const pir_value *start;
+    /* Of what an optimizer is given: the gradient before clipping, weight decay and loss-scale checks. NULL
+     * if it has had none. */
+    pir_value *raw_gradient;
+} pir_ancestry;
+
+/* By value id, in `arena`. NULL if memory runs out. */
+pir_ancestry *pir_trace_ancestry(const pir_program *program, pir_flow flow, pir_arena *arena);
 
 /* The operand of that name, which the op's signature must have. */
 static inline pir_value *pir_operand_named(const pir_op *op, const char *name) {
