@@ -101,7 +101,13 @@ static pir_status prepare_kernels(pir_schedule *schedule, pir_arena *keep, pir_a
             readers[step->operands.at[i]] += step->kind != PIR_STEP_CONSTANT;
     for (const pir_step *step = schedule->steps; step < end; step++) {
         if (!step->on_device || step->kind != PIR_STEP_CONSTANT) continue;
-        pir_result(step->op, 0)->tensor.data = NULL;
+        pir_tensor *copy = &pir_result(step->op, 0)->tensor;
+        copy->data = NULL;
+        if (pir_lod_levels(copy->lod)) { /* the weight holds it, so it must stay */
+            readers[step->operands.at[0]]++;
+            continue;
+        }
+        copy->lod = NULL;
         if (!readers[step->operands.at[0]]) release_constant(pir_operand(step->op, 0), keep->budget);
     }
     for (pir_step *step = schedule->steps; step < end; step++) {
