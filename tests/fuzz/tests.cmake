@@ -23,3 +23,23 @@ if(PIROGUE_FUZZ) # the generator, but for its main
   target_sources(fuzz_op_yaml PRIVATE ${generator_sources})
   target_link_libraries(fuzz_op_yaml PRIVATE PkgConfig::yaml)
 endif()
+
+# The targets that mutate programs and run them. Two do so on stand-ins for MPI and for a GPU.
+pirogue_glob(sources fuzz/programs/*.c)
+add_library(fuzz_programs OBJECT ${sources})
+pirogue_glob(sources fuzz/stand_ins/*.c)
+add_library(fuzz_stand_ins OBJECT ${sources})
+target_link_libraries(fuzz_programs PUBLIC fuzz_support)
+target_link_libraries(fuzz_stand_ins PUBLIC fuzz_support)
+if(PIROGUE_FUZZ)
+  add_library(fuzz_device_code STATIC ${gpu_device_sources})
+  target_link_libraries(fuzz_device_code PRIVATE pirogue_internal)
+  target_compile_options(fuzz_device_code PRIVATE -include tests/fuzz/stand_ins/gpu_dialect.h
+    -Wno-unused-function -Wno-sign-compare -fno-sanitize-coverage=trace-cmp)
+  target_link_libraries(fuzz_stand_ins PUBLIC pirogue_gpu fuzz_device_code)
+  target_link_options(fuzz_stand_ins INTERFACE
+    -Wl,--wrap=pir_plugin_load,--wrap=pir_give_way,--wrap=pir_clock_ms,--wrap=pir_stream_scratch)
+  target_link_libraries(fuzz_run PRIVATE fuzz_programs)
+  target_link_libraries(fuzz_ranks PRIVATE fuzz_programs fuzz_stand_ins)
+  target_link_libraries(fuzz_gpu PRIVATE fuzz_programs fuzz_stand_ins)
+endif()

@@ -95,11 +95,11 @@ static void check_text(const pir_program *program) {
 }
 
 /* A format may have no form for the program. NULL then, or if the file is refused. */
-static pir_program *save_and_load(const pir_program *program, const char *path) {
+static pir_program *save_and_load(const pir_program *program, const char *path, bool must_load) {
     pir_program *loaded = NULL;
     pir_error err = {""};
-    if (succeeded(pir_program_save(program, path, &err), &err))
-        succeeded(pir_program_load(path, &options, &loaded, &err), &err);
+    if (!succeeded(pir_program_save(program, path, &err), &err)) return NULL;
+    REQUIRE(succeeded(pir_program_load(path, &options, &loaded, &err), &err) || !must_load, err.text);
     return loaded;
 }
 
@@ -109,7 +109,7 @@ void check_program(const void *bytes, size_t size) {
     if (!program) return;
     check_drawing(program);
     check_text(program);
-    pir_program_free(save_and_load(program, size % 2 ? "saved.json" : "saved.pdmodel"));
+    pir_program_free(save_and_load(program, size % 2 ? "saved.json" : "saved.pdmodel", false));
     pir_program_free(program);
 }
 
@@ -122,7 +122,7 @@ void check_weights(const void *bytes, size_t size) {
         "(%b) = \"builtin.parameter\" () {parameter_name:\"b\"} : () -> tensor<1xf32>\n";
     pir_program *program = load_from_memory(text, strlen(text), bytes, size);
     if (!program) return;
-    pir_program *again = save_and_load(program, "saved.pir");
+    pir_program *again = save_and_load(program, "saved.pir", true);
     for (const pir_op *op = program->body.first; op; op = op->next) check_tensor(op->weight);
     for (const pir_op *op = program->body.first, *twin = again ? again->body.first : NULL; op && twin;
          op = op->next, twin = twin->next) {

@@ -16,7 +16,7 @@ bool succeeded(pir_status status, const pir_error *err);
 void check_tensor(const pir_tensor *tensor);
 /* With unknown ops kept. NULL if it is refused. `weights` may be NULL. */
 pir_program *load_from_memory(const void *bytes, size_t size, const void *weights, size_t weights_size);
-/* Inspects, loads, draws and prints a program, and saves it in each format and loads that. */
+/* Inspects, loads, draws and prints a program, and saves it as .json or .pdmodel and loads that. */
 void check_program(const void *bytes, size_t size);
 /* Loads weights for the parameters a and b, and saves them and loads that. */
 void check_weights(const void *bytes, size_t size);

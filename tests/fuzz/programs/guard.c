@@ -1,4 +1,4 @@
-#include "tests/fuzz/targets/run/guard.h"
+#include "tests/fuzz/programs/guard.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 
 /* No kernel does much more than its largest operand times its largest result. */
 #define MOST_WORK 0x1p28
+#define MOST_WORK_ON_DEVICE 0x1p24
 
 enum { MOST_KERNELS = 1 << 13 };
 static bool reached[MOST_KERNELS];
@@ -46,18 +47,20 @@ static double expose_tensors(const pir_op_def *def, const void *args) {
 
 static pir_status run_guarded(pir_context *ctx, const void *args, pir_error *err) {
     const guard *g = ctx->prepared;
-    const pir_device_buffer *block = &((pir_runner *)ctx)->memory;
-    PIR_POISON(block->data, block->capacity);
+    const pir_runner *runner = (pir_runner *)ctx;
+    PIR_POISON(runner->memory.data, runner->memory.capacity);
+    PIR_POISON(runner->device_memory.data, runner->device_memory.capacity);
     ctx->prepared = g->prepared;
-    pir_status status = expose_tensors(ctx->def, args) <= MOST_WORK
+    pir_status status = expose_tensors(ctx->def, args) <= (ctx->stream ? MOST_WORK_ON_DEVICE : MOST_WORK)
                             ? g->kernel->run(ctx, args, err)
                             : pir_fail(err, PIR_UNSUPPORTED, "it would take too long");
-    PIR_UNPOISON(block->data, block->capacity);
-    if (status == PIR_OK) reached[g->kernel - pir_builtin_kernels.kernels] = true;
+    PIR_UNPOISON(runner->memory.data, runner->memory.capacity);
+    PIR_UNPOISON(runner->device_memory.data, runner->device_memory.capacity);
+    if (status == PIR_OK && !ctx->stream) reached[g->kernel - pir_builtin_kernels.kernels] = true;
     return status;
 }
 
-void guard_kernels(pir_model *model) {
+void guard_kernels(const pir_model *model) {
     if (pir_builtin_kernels.count > MOST_KERNELS) abort();
     const pir_schedule *schedule = &model->schedule;
     for (pir_step *step = schedule->steps; step < schedule->steps + schedule->step_count; step++) {

@@ -1,4 +1,4 @@
-#include "tests/fuzz/targets/run/script.h"
+#include "tests/fuzz/programs/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 enum { MOST_ELEMENTS = 1 << 16, MOST_OFFSETS = 64, MOST_SIZE = 40 };
 
-static const char *next_line(const char *line) {
+const char *next_line(const char *line) {
     const char *end = line + strcspn(line, "\n");
     return end + (*end != '\0');
 }
@@ -38,12 +38,22 @@ static bool take_number(const char **at, pir_dtype dtype, void *to, size_t index
     return true;
 }
 
+void read_numbers(const script *s, const char *name, uint64_t *numbers, size_t count) {
+    const char *at = line_about(s, name);
+    for (size_t i = 0; at && i < count && take_number(&at, PIR_U64, numbers, i);) i++;
+}
+
+char *text_of_input(const uint8_t *data, size_t size) {
+    char *text = calloc(size + 1, 1);
+    if (!text) abort();
+    return size ? memcpy(text, data, size) : text;
+}
+
 script read_script(const char *text) {
     script s = {text, text};
     while (*s.program == '#') s.program = next_line(s.program);
     uint64_t numbers[] = {0, 1, 0, 2, 3};
-    const char *at = line_about(&s, ":");
-    for (size_t i = 0; at && i < PIR_COUNT(numbers) && take_number(&at, PIR_U64, numbers, i);) i++;
+    read_numbers(&s, ":", numbers, PIR_COUNT(numbers));
     s.settings = (settings){numbers[0], numbers[1], numbers[2], {numbers[3], numbers[4]}};
     return s;
 }

@@ -1,4 +1,4 @@
-#include "tests/fuzz/targets/run/edit.h"
+#include "tests/fuzz/programs/edit.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,14 +1,13 @@
-/* Mutations that leave a script well formed, and often valid: changing bytes would seldom get past the
- * parser. */
+#include "tests/fuzz/programs/mutate.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "dialect/registry.h"
+#include "tests/fuzz/programs/respell.h"
 #include "tests/fuzz/support/fuzzer.h"
-#include "tests/fuzz/targets/run/edit.h"
-#include "tests/fuzz/targets/run/respell.h"
 
 /* ---- Numbers. ---- */
 
@@ -211,7 +210,7 @@ static void add_lod(draft *d) {
     if (p.length && d->text[p.at] == '#') replace(d, (place){p.at + p.length - 1}, " | 0 1 2");
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+size_t mutate_script(uint8_t *data, size_t size, size_t room, unsigned seed, void (*own_edit)(draft *)) {
     static void (*const edits[])(draft *) = {
         change_number,   change_number, change_number, change_number, change_number,    change_number,
         change_size,     change_size,   change_size,   change_shape,  add_or_drop_item, add_or_drop_item,
@@ -220,7 +219,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     static draft d;
     start_draft(&d, data, size, room, seed);
     if (below(&d, 40) == 0) respell_as_legacy(&d);
-    do ANY_OF(&d, edits)(&d);
+    do (own_edit && below(&d, 3) == 0 ? own_edit : ANY_OF(&d, edits))(&d);
     while (below(&d, 3) == 0);
     memcpy(data, d.text, d.length);
     return d.length;

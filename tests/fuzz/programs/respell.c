@@ -1,11 +1,11 @@
-#include "tests/fuzz/targets/run/respell.h"
+#include "tests/fuzz/programs/respell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "tests/fuzz/targets/run/script.h"
+#include "tests/fuzz/programs/script.h"
 #include "translator/desc.h"
 #include "translator/pbtxt.h"
 

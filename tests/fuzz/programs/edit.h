@@ -1,6 +1,6 @@
 /* A script that is being mutated, and the places in it that edits go for. */
-#ifndef PIR_TESTS_FUZZ_TARGETS_RUN_EDIT_H
-#define PIR_TESTS_FUZZ_TARGETS_RUN_EDIT_H
+#ifndef PIR_TESTS_FUZZ_PROGRAMS_EDIT_H
+#define PIR_TESTS_FUZZ_PROGRAMS_EDIT_H
 
 #include <stdbool.h>
 #include <stddef.h>
