@@ -59,6 +59,15 @@ static pir_type read_type(reader *r) {
     return type;
 }
 
+/* A complex tensor as a list of its real and imaginary parts, and any other as it is. */
+static pir_tensor parts_of(const pir_tensor *tensor) {
+    pir_dtype dtype = tensor->type.dtype;
+    if (dtype != PIR_C64 && dtype != PIR_C128) return *tensor;
+    int64_t count = 2 * (int64_t)pir_count(tensor);
+    return (pir_tensor){.type = {.dtype = dtype == PIR_C64 ? PIR_F32 : PIR_F64, .rank = 1, .dims = {count}},
+                        .data = tensor->data};
+}
+
 static void read_elements(reader *r, pir_tensor *tensor) {
     pir_dtype dtype = tensor->type.dtype;
     for (size_t i = 0; i < pir_count(tensor); i++)
@@ -100,7 +109,8 @@ static pir_tensor *read_tensor(reader *r) {
     if (listed || take(r, "random")) {
         tensor->data = pir_arena_alloc_data(r->arena, pir_bytes(tensor), 1);
         ck_assert_ptr_nonnull(tensor->data);
-        (listed ? read_elements : draw_elements)(r, tensor);
+        pir_tensor parts = parts_of(tensor);
+        (listed ? read_elements : draw_elements)(r, &parts);
     }
     tensor->lod = read_lod(r);
     return tensor;
@@ -129,24 +139,27 @@ pir_tensor *parse_tensor(pir_arena *arena, const char *text) {
     return parse_ports(arena, text, 1)->at[0];
 }
 
-static double largest_finite(const pir_tensor *tensor) {
+/* A stand-in for infinity, such as the lowest float, would make any error in the other elements look small.
+ */
+static double largest_ordinary(const pir_tensor *tensor) {
     double largest = 0;
     for (size_t i = 0, count = pir_count(tensor); i < count; i++) {
         double size = fabs(pir_real_at(tensor, i));
-        if (isfinite(size) && size > largest) largest = size;
+        if (size < 1e29 && size > largest) largest = size;
     }
     return largest;
 }
 
 pir_status compare_elements(const pir_tensor *got, const pir_tensor *want, double tolerance, pir_error *err) {
     if (!want->data) return PIR_OK;
-    double slack = tolerance * largest_finite(want);
+    double largest = largest_ordinary(want);
     for (size_t i = 0, count = pir_count(want); i < count; i++) {
         if (!pir_element_known(got, i)) continue;
         if (pir_dtype_is_real(want->type.dtype)) {
             double a = pir_real_at(got, i), b = pir_real_at(want, i);
-            PIR_REQUIRE(err, a == b || fabs(a - b) <= slack || (isnan(a) && isnan(b)),
-                        "element %zu is %.9g, not %.9g", i, a, b);
+            bool close = isfinite(b) && fabs(a - b) <= tolerance * fmax(largest, fabs(b));
+            PIR_REQUIRE(err, a == b || close || (isnan(a) && isnan(b)), "element %zu is %.9g, not %.9g", i, a,
+                        b);
         } else {
             int64_t a = pir_load_int(got->data, got->type.dtype, i);
             int64_t b = pir_load_int(want->data, want->type.dtype, i);
@@ -162,5 +175,7 @@ pir_status compare_tensors(const pir_tensor *got, const pir_tensor *want, double
     PIR_REQUIRE(err, pir_lod_equal(got->lod, want->lod), "it has another LoD (levels: %zu, wanted %zu)",
                 pir_lod_levels(got->lod), pir_lod_levels(want->lod));
     PIR_REQUIRE(err, got->data || !want->data, "it has no data");
-    return compare_elements(got, want, tolerance, err);
+    PIR_REQUIRE(err, !got->unknown_elements, "it has elements that are not known");
+    pir_tensor got_parts = parts_of(got), want_parts = parts_of(want);
+    return compare_elements(&got_parts, &want_parts, tolerance, err);
 }

@@ -203,8 +203,10 @@ START_TEST(a_refusal_says_why_and_changes_nothing) {
         {"scale", OPERANDS({"x", x}), ATTRS({"scale", {PIR_ATTR_STRING, .string = "2"}}), 1,
          "attribute scale"},
         {"transpose", OPERANDS({"x", x}), NULL, 1, "the attribute perm is missing"},
-        {"reshape", OPERANDS({"x", x}), ATTRS({"shape", LIST(2, 2)}), 1, "pd_op.reshape: "},
-        {"split_with_num", OPERANDS({"x", x}), ATTRS({"num", INTEGER(1)}), 3, "pd_op.split_with_num: "},
+        {"reshape", OPERANDS({"x", x}), ATTRS({"shape", LIST(2, 2)}), 1,
+         "pd_op.reshape: cannot reshape float32 [1] to float32 [2, 2]"},
+        {"split_with_num", OPERANDS({"x", x}), ATTRS({"num", INTEGER(1)}), 3,
+         "pd_op.split_with_num: num is 1, but there are 3 results"},
     };
     for (size_t i = 0; i < PIR_COUNT(cases); i++)
         ASSERT_FAILS(
@@ -219,7 +221,7 @@ START_TEST(a_refusal_says_why_and_changes_nothing) {
     ASSERT_FAILS(pir_program_add_if(p, yes, make_it_one, yield_nothing, NULL, out, 1, ERR),
                  "a yielded value is NULL");
     ASSERT_FAILS(pir_program_add_if(p, x, make_it_one, make_it_one, NULL, out, 1, ERR), "the condition");
-    ASSERT_FAILS(nest(p, NULL, (void *)yes, ERR), "pd_op.if");
+    ASSERT_FAILS(nest(p, NULL, (void *)yes, ERR), "pd_op.if: regions nest deeper than the limit of 64");
     ASSERT_FAILS(pir_program_add_while(p, NULL, NULL, &yes, 1, ERR), "is NULL");
     ASSERT_OK(pir_program_to_text(p, &after, ERR));
     ck_assert_str_eq(after, before);

@@ -1,11 +1,8 @@
-/* Loading from paths and from memory, and what a runner does with its memory. */
+/* Loading from paths and from memory. */
 #include <stdio.h>
 
 #include "base/file.h"
 #include "tests/api/fixtures.h"
-#include "tests/programs.h"
-#include "tests/runtime/samples.h"
-#include "tests/tensor_text.h"
 
 #define DIGITS(file) source_path("examples/digits" file)
 
@@ -117,74 +114,10 @@ START_TEST(wrong_buffers_are_named) {
 }
 END_TEST
 
-START_TEST(trimming_gives_back_the_memory_of_the_largest_run) {
-    enum { BATCH = 64 };
-    pir_model *model;
-    pir_runner *runner;
-    pir_tensor *large, *small, *kept;
-    ASSERT_OK(pir_model_load(DIGITS(""), NULL, &model, ERR));
-    ASSERT_OK(pir_runner_create(model, NULL, &runner, ERR));
-    ASSERT_OK(pir_tensor_create(PIR_F32, 4, (int64_t[]){BATCH, 1, 20, 20}, &large, ERR));
-    ASSERT_OK(pir_tensor_load_npy(DIGITS("/sample.npy"), &small, ERR));
-    ck_assert_uint_eq(pir_runner_trim(runner), 0);
-    for (int i = 0; i < 2; i++) {
-        ASSERT_OK(pir_runner_set_input(runner, "image", i ? small : large, ERR));
-        ASSERT_OK(pir_runner_run(runner, ERR));
-    }
-    ASSERT_OK(pir_tensor_clone(pir_runner_output(runner, 0), &kept, ERR));
-    size_t after_large = pir_runner_trim(runner);
-    ck_assert_ptr_null(pir_runner_output(runner, 0));
-    ck_assert_uint_eq(pir_runner_trim(runner), 0);
-
-    ASSERT_OK(pir_runner_run(runner, ERR));
-    ck_assert_mem_eq(pir_tensor_data(pir_runner_output(runner, 0)), pir_tensor_data(kept),
-                     10 * sizeof(float));
-    ck_assert_uint_gt(after_large, pir_runner_trim(runner) + sizeof(float) * BATCH * 20 * 20);
-    pir_runner_free(runner);
-    pir_model_free(model);
-    pir_tensor_free(large);
-    pir_tensor_free(small);
-    pir_tensor_free(kept);
-}
-END_TEST
-
-/* With loops, tensor arrays, LoD and stored parameters among them, on the CPU and on a device. */
-START_TEST(a_trim_between_runs_changes_no_result) {
-    const sample *s = &samples[_i / 2];
-    pir_arena arena = {0};
-    pir_options *options;
-    pir_model *model;
-    pir_runner *runner;
-    ASSERT_OK(pir_options_create(&options, ERR));
-    ASSERT_OK(pir_options_set_device(options, _i % 2 ? "mirror" : "cpu", ERR));
-    ASSERT_OK(make_test_model_with(s->text, options, &model, ERR));
-    ASSERT_OK(pir_runner_create(model, NULL, &runner, ERR));
-    for (const sample_run *run = s->runs; run < s->runs + PIR_COUNT(s->runs) && (run->want || run->error);
-         run++) {
-        const pir_tensors *in = parse_ports(&arena, run->in, pir_model_input_count(model));
-        for (size_t i = 0; i < pir_model_input_count(model); i++)
-            ASSERT_OK(pir_runner_set_input(runner, pir_model_input_name(model, i), in[i].at[0], ERR));
-        ck_assert_msg((pir_runner_run(runner, ERR) == PIR_OK) == !run->error, "%s: %s", s->name,
-                      test_error.text);
-        const pir_tensors *want =
-            run->error ? NULL : parse_ports(&arena, run->want, pir_model_output_count(model));
-        for (size_t i = 0; want && i < pir_model_output_count(model); i++)
-            ASSERT_OK(compare_tensors(pir_runner_output(runner, i), want[i].at[0], 1e-5, ERR));
-        pir_runner_trim(runner);
-    }
-    pir_runner_free(runner);
-    pir_model_free(model);
-    pir_options_free(options);
-    pir_arena_free(&arena);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_format_loads_from_a_path_with_spaces_and_from_memory, 0,
                         PIR_COUNT(extensions));
     tcase_add_loop_test(tests, text_in_memory_may_have_a_byte_order_mark, 0, 2);
     tcase_add_test(tests, a_program_in_memory_takes_weights_from_the_options);
     tcase_add_test(tests, wrong_buffers_are_named);
-    tcase_add_test(tests, trimming_gives_back_the_memory_of_the_largest_run);
-    tcase_add_loop_test(tests, a_trim_between_runs_changes_no_result, 0, 2 * (int)sample_count);
 }

@@ -104,8 +104,9 @@ START_TEST(a_wrong_call_names_the_op_and_leaves_no_result) {
     ASSERT_FAILS(pir_eager_concat(eager, with_a_gap, 2, 0, &out, ERR), "x: item 1 is NULL");
     ASSERT_FAILS(pir_eager_reshape(eager, x, (pir_ints){NULL, 1}, &out, ERR), "shape: its items are NULL");
     ASSERT_FAILS(pir_eager_cast(eager, x, (pir_dtype)99, &out, ERR), "dtype: it is no dtype");
-    ASSERT_FAILS(pir_eager_softmax(eager, tensor("1xi32 [1]"), 0, &out, ERR), "int32");
-    ASSERT_FAILS(pir_eager_gather(eager, x, tensor("1xi64 [2]"), 0, &out, ERR), "pd_op.gather: ");
+    ASSERT_FAILS(pir_eager_softmax(eager, tensor("1xi32 [1]"), 0, &out, ERR), "no kernel for int32");
+    ASSERT_FAILS(pir_eager_gather(eager, x, tensor("1xi64 [2]"), 0, &out, ERR),
+                 "pd_op.gather: index 2 is outside an axis of size 2");
     ck_assert_int_eq(pir_eager_softmax(eager, x, 3, &out, NULL), PIR_INVALID);
     ASSERT_GIVES(pir_eager_add(eager, x, x, &out, ERR), "2xf32 [2 4]");
 

@@ -92,7 +92,7 @@ static const struct {
      .error = "the shape rule left out as float32 [?], and the kernel did not allocate it"},
     {BLUNDER("other rank"),
      .error = "the kernel asks for float32 [2, 2], but the shape rule gave float32 [?]"},
-    {BLUNDER("bad lod"), .error = "LoD"},
+    {BLUNDER("bad lod"), .error = "LoD offsets end at 3, but there are 2 rows"},
 };
 
 START_TEST(a_librarys_op_runs_or_says_why_not) {

@@ -1,4 +1,4 @@
-# What each rank runs for tests/python/test_collectives.py.
+# What each rank runs for tests/python/ranks/test_collectives.py.
 if(TARGET pirogue-mpi)
   add_executable(devices_ranks devices/ranks/main.c)
   target_link_libraries(devices_ranks PRIVATE pirogue_internal MPI::MPI_C)

@@ -56,7 +56,7 @@ static const pir_op_case by_hand[] = {
     {"a scalar", &pir_op_relu, NULL, "f64 [-2]", "f64 [0]"},
     {"empty", &pir_op_relu, NULL, "0x3xf32 []", "0x3xf32 []"},
     {"LoD", &pir_op_relu, NULL, "2x1xf32 [-1 1] lod[0 1 2]", "2x1xf32 [0 1] lod[0 1 2]"},
-    {"integers", &pir_op_relu, NULL, "1xi32 [1]", .error = "float32"},
+    {"integers", &pir_op_relu, NULL, "1xi32 [1]", .error = "no kernel for int32"},
     {"huge", &pir_op_sigmoid, NULL, "2xf32 [-1000 1000]", "2xf32 [0 1]"},
     {"huge", &pir_op_logsigmoid, NULL, "2xf32 [-1000 1000]", "2xf32 [-1000 0]"},
     {"huge", &pir_op_softplus, "threshold:2000", "2xf32 [-1000 1000]", "2xf32 [0 1000]"},

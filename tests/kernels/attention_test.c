@@ -36,13 +36,14 @@ static const pir_op_case cases[] = {
     {"float64", ATTENTION, "", "1x1xf64 [0]; 2x1xf64 [0 1]; 2x1xf64 [1 3]", "1x1xf64 [2]"},
     {"other depths", ATTENTION, "", "1x2xf32 [1 1]; 1x1xf32 [1]; 1x1xf32 [1]", .error = "differ in depth"},
     {"too few values", ATTENTION, "", "1x1xf32 [1]; 2x1xf32 [1 1]; 1x1xf32 [1]", .error = "do not fit"},
-    {"a mask of another size", ATTENTION, "", QKV "; 3xf32 [0 0 0]", .error = "mask"},
+    {"a mask of another size", ATTENTION, "", QKV "; 3xf32 [0 0 0]",
+     .error = "mask: float32 [2, 2] and float32 [3] do not broadcast"},
     {"a mask of another dtype", ATTENTION, "", QKV "; 2xf64 [0 0]", .error = "mask must have the dtype"},
-    {"a repeated axis", ATTENTION, "k_axes:[0,0]", QKV, .error = "k_axes"},
+    {"a repeated axis", ATTENTION, "k_axes:[0,0]", QKV, .error = "k_axes must be 2 different axes"},
     {"an axis with no place", ATTENTION, "", "1x1x2xf32 [1 1]; 1x1xf32 [1]; 1x1xf32 [1]",
      .error = "leaves out"},
     {"a part past the end", ATTENTION, "v_part:[1,1,2]", QKV, .error = "v_part is outside"},
-    {"rows that are not dense", ATTENTION, "out_axes:[1,0]", QKV, .error = "out_axes"},
+    {"rows that are not dense", ATTENTION, "out_axes:[1,0]", QKV, .error = "leave the last one last"},
 };
 
 /* Adds Q, K or V, of 2 x 2 matrices, in one of the ways that models lay them out. */

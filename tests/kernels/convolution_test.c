@@ -77,7 +77,8 @@ static const pir_op_case cases[] = {
      .in = "1x1x1x2xf32 [2 4]; 1x2x1x2xf32 [0 1e30 0 0]; 1x1x1x1xf32 [10]; 1x1x1x2xf32 [.5 1]",
      .want = "1x1x1x2xf32 [10 0]"},
     {"deformable_conv: too few offsets", &pir_op_deformable_conv,
-     .in = "1x1x1x2xf32 [2 4]; 1x1x1x2xf32 [0 0]; 1x1x1x1xf32 [10]", .error = "offset"},
+     .in = "1x1x1x2xf32 [2 4]; 1x1x1x2xf32 [0 0]; 1x1x1x1xf32 [10]",
+     .error = "offset must be float32 [1, 2, 1, 2]"},
 
     {"unfold: paddings are top, left, bottom, right", &pir_op_unfold, .attrs = PATCH "paddings:[0,1,0,0]",
      .in = "1x1x2x2xf32 [1 2 3 4]", .want = "1x4x2xf32 [0 1 1 2 0 3 3 4]"},

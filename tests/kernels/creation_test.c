@@ -8,7 +8,8 @@ static const pir_op_case by_hand[] = {
     {"bools", &pir_op_full, "shape:[2],value:2,dtype:bool", NULL, "2xb [1 1]"},
     {"empty", &pir_op_full, "shape:[0,2],value:1", NULL, "0x2xf32 []"},
     {"a negative size", &pir_op_full, "shape:[-1],value:1", NULL, .error = "dimension 0 of the shape is -1"},
-    {"too large", &pir_op_full, "shape:[4000000000,4000000000],value:1", NULL, .error = "limit"},
+    {"too large", &pir_op_full, "shape:[4000000000,4000000000],value:1", NULL,
+     .error = "is over the limit of"},
     {"over a tensor", &pir_op_full_, "shape:[2],value:3", "1xf32", "2xf32 [3 3]"},
     {"past a double", &pir_op_full_int_array, "value:[9007199254740993,-1],dtype:int64", NULL,
      "2xi64 [9007199254740993 -1]"},
@@ -44,7 +45,7 @@ static const pir_op_case by_hand[] = {
     {"the wrong way", &pir_op_arange, "dtype:int32", "i32 [3]; i32 [1]; i32 [1]", "0xi32 []"},
     {"a step that becomes 0", &pir_op_arange, "dtype:int64", "f32 [0]; f32 [3]; f32 [.5]",
      .error = "step is 0"},
-    {"without end", &pir_op_arange, NULL, "f64 [0]; f64 [inf]; f64 [1]", .error = "limit"},
+    {"without end", &pir_op_arange, NULL, "f64 [0]; f64 [inf]; f64 [1]", .error = "is over the limit of"},
     {"reals", &pir_op_linspace, "dtype:float32", "f32 [1]; f32 [2]; i32 [5]", "5xf32 [1 1.25 1.5 1.75 2]"},
     {"integers", &pir_op_linspace, "dtype:int32", "f32 [0]; f32 [10]; i32 [4]", "4xi32 [0 3 6 10]"},
     {"one", &pir_op_linspace, "dtype:float64", "f32 [3]; f32 [9]; i32 [1]", "1xf64 [3]"},
@@ -75,6 +76,12 @@ static const pir_op_case by_hand[] = {
     {"a negative weight", &pir_op_multinomial, NULL, "2xf32 [1 -1]; i32 [1]", .error = "the weight -1"},
     {"full: the lowest integer as a size", &pir_op_full, .attrs = "shape:[-9223372036854775808]",
      .error = "the shape holds"},
+    {"no width", &pir_op_uniform, "dtype:float32", "1xi64 [2];f32 [2];f32 [2]", "2xf32 [2 2]"},
+    {"no deviation", &pir_op_gaussian, "mean:3,std:0,dtype:float32", "1xi64 [3]", "3xf32 [3 3 3]"},
+    {"nothing dropped", &pir_op_dropout, "mode:\"upscale_in_train\"", "2xf32 [1 2]; -; f32 [0]",
+     "2xf32 [1 2]; 2xu8 [1 1]"},
+    {"even infinity is dropped", &pir_op_dropout, "mode:\"upscale_in_train\"", "2xf32 [1 inf]; -; f32 [1]",
+     "2xf32 [0 0]; 2xu8 [0 0]"},
 };
 
 void add_tests(TCase *tests) {

@@ -1,6 +1,5 @@
 /* The known answers are those of Paddle's formulas, worked by hand; every number in them is exact in float32.
  */
-#include "pirogue/dgc.h"
 
 #include <math.h>
 
@@ -11,6 +10,8 @@
 
 #define TWO "2xf32 [1 -3];"
 #define STATE "2xf32 [0 0];2xf32 [0 0];" TWO TWO
+#define INDEX_1 "1.4e-45"
+#define INDEX_3 "4.2e-45"
 #define AT_STEP(step) "1xf32 [" #step "];1xf32 [2]"
 
 static const pir_op_case cases[] = {
@@ -48,6 +49,14 @@ static const pir_op_case cases[] = {
      .error = "for 2 ranks, but runs on 1"},
     {"half a pair", &pir_op_sparse_all_reduce, "", TWO "1xf32 [0];" AT_STEP(0),
      .error = "as many values as indices"},
+
+    /* An index is spelt as the float that has its bits. */
+    {"two pairs", &pir_op_add_message, "", "3xf32 [1 2 3];4xf32 [" INDEX_1 " 0 5 -7]", "3xf32 [-6 7 3]"},
+    {"no pairs", &pir_op_add_message, "", "2xf32 [1 2];0xf32 []", "2xf32 [1 2]"},
+    {"past the end", &pir_op_add_message, "rank:5", "3xf32 [1 2 3];2xf32 [" INDEX_3 " 1]",
+     .error = "the message of rank 5 has the index 3, but the gradient has 3 elements"},
+    {"below zero", &pir_op_add_message, "", "3xf32 [1 2 3];2xf32 [-0.0 1]", .error = "the index -2147483648"},
+    {"half a pair", &pir_op_add_message, "", "3xf32 [1 2 3];1xf32 [0]", .error = "as many values as indices"},
 };
 
 /* ---- Running the op on buffers. ---- */
@@ -87,7 +96,9 @@ static void prepare(call *c, size_t count, float *u, float *v, float *grad, floa
 
 static int best_isa(void) {
     pir_isa best;
-    return pir_cpu_isa(&best, NULL) == PIR_OK ? (int)best : PIR_ISA_PORTABLE;
+    if (pir_cpu_isa(&best, NULL) != PIR_OK)
+        abort(); /* outside a test, and the tuned kernels would go unseen */
+    return (int)best;
 }
 
 static void run(call *c, pir_isa isa, size_t threads, void *message) {
@@ -127,7 +138,7 @@ typedef struct {
     float values[2];
 } two_pairs;
 
-/* The exchange is done by hand here; tests/python/test_dgc.py has the same table under MPI. */
+/* The exchange is done by hand here; tests/python/trainer/test_dgc.py has the same table under MPI. */
 START_TEST(two_ranks_for_two_steps) {
     static const float grads[4][8] = {{1, -3, 0.5F, 2, 0, -1, 0.25F, 1.5F},
                                       {-2, 0.5F, 1, 0, 3, -0.5F, 1, 0.25F},
@@ -294,47 +305,10 @@ START_TEST(tuned_kernels_give_the_portable_bits) {
     }
 }
 
-/* ---- The public API, for a lone process. ---- */
-
-static void check_four(const float *got, const float *expected) {
-    for (size_t i = 0; i < 4; i++) ck_assert_float_eq(got[i], expected[i]);
-}
-
-START_TEST(compresses_and_exchanges_buffers) {
-    const float gradient[4] = {1, -4, 2, 2};
-    float u[4] = {2, 0, 0, 0}, v[4] = {0}, sum[4] = {9, 9, 9, 9};
-    two_pairs message;
-    size_t k;
-    pir_dgc *dgc;
-    ASSERT_OK(pir_dgc_create(NULL, &dgc, ERR));
-    ASSERT_OK(pir_dgc_message_pairs(4, 0.5F, &k, ERR));
-    ck_assert_uint_eq(k, 2);
-    ASSERT_OK(pir_dgc_compress(dgc, gradient, u, v, 4, 0.5F, false, k, &message, ERR));
-    ASSERT_OK(pir_dgc_exchange(dgc, NULL, &message, k, sum, 4, ERR));
-    check_four(sum, (float[]){2, -4, 0, 0});
-    check_four(v, (float[]){0, 0, 2, 2});
-
-    message.indices[0] = -1;
-    ASSERT_OK(pir_dgc_exchange(dgc, NULL, &message, k, sum, 4, ERR));
-    check_four(sum, (float[]){0, -4, 0, 0});
-    message.indices[0] = 4;
-    ASSERT_FAILS(pir_dgc_exchange(dgc, NULL, &message, k, sum, 4, ERR), "rank 0 has the index 4");
-    message.indices[0] = -2;
-    ASSERT_FAILS(pir_dgc_exchange(dgc, NULL, &message, k, sum, 4, ERR), "rank 0 has the index -2");
-    ASSERT_FAILS(pir_dgc_compress(dgc, gradient, u, v, 4, 0, false, 5, &message, ERR), "only 4 elements");
-    ASSERT_FAILS(pir_dgc_compress(dgc, gradient, u, v, (size_t)3 << 30, 0, false, 1, &message, ERR),
-                 "int32 indices");
-    ASSERT_FAILS(pir_dgc_message_pairs(4, NAN, &k, ERR), "a sparsity must be");
-    ASSERT_OK(pir_dgc_compress(dgc, NULL, NULL, NULL, 0, 0, false, 0, NULL, ERR));
-    ASSERT_OK(pir_dgc_exchange(dgc, NULL, NULL, 0, NULL, 0, ERR));
-    pir_dgc_free(dgc);
-}
-
 void add_tests(TCase *tests) {
     add_op_cases(tests, cases, PIR_COUNT(cases));
     tcase_add_test(tests, k_follows_the_schedule);
     tcase_add_loop_test(tests, two_ranks_for_two_steps, 0, 2 * (best_isa() + 1));
     tcase_add_loop_test(tests, selects_exactly, 0, PATTERN_COUNT);
     tcase_add_loop_test(tests, tuned_kernels_give_the_portable_bits, 0, 6 * best_isa());
-    tcase_add_test(tests, compresses_and_exchanges_buffers);
 }

@@ -43,6 +43,17 @@ static inline void check(const pir_op_def *op, const draft *d) {
     check_against_portable(&(pir_op_case){title, op, d->attrs, d->in, d->results});
 }
 
+/* The activation and the bias of a fused op. */
+static inline void draw_ending(draft *d, int outputs) {
+    APPEND(d->attrs, "alpha:0.3,beta:0.4,activation:\"%s\"",
+           ONE_OF(d, name, "none", "none", "relu", "relu6", "hardswish", "scaled_relu", "scaled_hardswish",
+                  "leaky_relu", "hardsigmoid", "sigmoid", "swish", "tanh"));
+    if (between(d, 0, 3))
+        APPEND(d->in, "; %dxf32 random", outputs);
+    else
+        APPEND(d->in, "; -");
+}
+
 typedef struct {
     int in, size, stride, dilation, before, after;
 } axis;

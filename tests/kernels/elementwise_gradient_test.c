@@ -1,6 +1,4 @@
 /* Gradients of activations and elementwise ops, worked by hand. */
-#include <stdio.h>
-#include <string.h>
 
 #include "generated/ops.h"
 #include "tests/kernels/harness.h"
@@ -39,6 +37,12 @@ static const pir_op_case unary[] = {
     {"cube", &pir_op_pow_grad, "y:3", "2xf32 [-1 2]; 2xf32 [1 2]", "2xf32 [3 24]"},
     {"constant", &pir_op_pow_grad, "y:0", "2xf32 [0 2]; 2xf32 [1 2]", "2xf32 [0 0]"},
     {"flat", &pir_op_floor_grad, NULL, "2xf32 [1 2]", "2xf32 [0 0]"},
+    {"the bounds pass it on", &pir_op_clip_grad, NULL, "4xf64 [0 1 3 4]; 4xf64 [5 6 7 8]; f32 [1]; f32 [3]",
+     "4xf64 [0 6 7 0]"},
+    {"clip", &pir_op_clip_grad, "", "3xf32 [-2 1 3];3xf32 [5 6 7];f32 [-1];f32 [2]", "3xf32 [0 6 0]"},
+    {"ceil", &pir_op_ceil_grad, "", "3xf32 [5 6 7]", "3xf32 [0 0 0]"},
+    {"round", &pir_op_round_grad, "", "3xf32 [5 6 7]", "3xf32 [0 0 0]"},
+    {"trunc", &pir_op_trunc_grad, "", "3xf32 [5 6 7]", "3xf32 [0 0 0]"},
 };
 
 static const pir_op_case binary[] = {
@@ -74,8 +78,6 @@ static const pir_op_case binary[] = {
      "2x2xf32 [-1 2 -3 -4]; 2xf32 [.5 .25]; 2x2xf32 [2 2 4 4]", "2x2xf32 [1 2 2 1]; 2xf32 [-14 -16]"},
     {"short alpha", &pir_op_prelu_grad, "mode:\"channel\"", SIX "; 2xf32 [1 1];" SIX,
      .error = "alpha must have 3"},
-    {"nothing dropped", &pir_op_dropout, UPSCALE, "2xf32 [1 2]; -; f32 [0]", "2xf32 [1 2]; 2xu8 [1 1]"},
-    {"all dropped", &pir_op_dropout, UPSCALE, "2xf32 [1 inf]; -; f32 [1]", "2xf32 [0 0]; 2xu8 [0 0]"},
     {"made up in training", &pir_op_dropout_grad, UPSCALE, "3xu8 [1 0 1]; 3xf32 [1 2 3]; f32 [.75]",
      "3xf32 [4 0 12]"},
     {"made up later", &pir_op_dropout_grad, DOWNGRADE, "3xu8 [1 0 1]; 3xf32 [1 2 3]; f32 [.75]",
@@ -84,31 +86,17 @@ static const pir_op_case binary[] = {
      "2xf32 [1 2]"},
     {"short mask", &pir_op_dropout_grad, UPSCALE, "2xu8 [1 0]; 3xf32 [1 2 3]; f32 [.5]",
      .error = "mask must be uint8 [3]"},
+    {"a tie goes to y", &pir_op_minimum_grad, "", "3xf32 [1 2 0];3xf32 [2 2 -1];3xf32 [5 6 7]",
+     "3xf32 [5 0 0];3xf32 [0 6 7]"},
+    {"a tie goes to x", &pir_op_fmax_grad, "", "3xf32 [1 2 0];3xf32 [2 2 -1];3xf32 [5 6 7]",
+     "3xf32 [0 6 7];3xf32 [5 0 0]"},
+    {"heaviside", &pir_op_heaviside_grad, "", "3xf32 [1 2 0];3xf32 [2 2 -1];3xf32 [5 6 7]",
+     "3xf32 [0 0 0];3xf32 [0 0 7]"},
+    {"lerp", &pir_op_lerp_grad, "", "3xf32 [1 2 0];3xf32 [2 2 -1];1xf32 [0.25];3xf32 [0 0 0];3xf32 [5 6 7]",
+     "3xf32 [3.75 4.5 5.25];3xf32 [1.25 1.5 1.75]"},
 };
-
-/* The tuned kernels have their own formulas for the gates. */
-START_TEST(gates_across_their_range) {
-    static const struct {
-        const pir_op_def *op;
-        const char *attrs, *other_operands;
-    } gates[] = {
-        {&pir_op_gelu, NULL, ""},
-        {&pir_op_gelu, "approximate:true", ""},
-        {&pir_op_gelu_grad, NULL, "; 101xf32 random"},
-        {&pir_op_gelu_grad, "approximate:true", "; 101xf32 random"},
-        {&pir_op_swish_grad, NULL, "; 101xf32 random"},
-    };
-    for (size_t k = 0; k < PIR_COUNT(gates); k++) {
-        char in[1024] = "101xf32 [";
-        for (int i = -50; i <= 50; i++) snprintf(in + strlen(in), sizeof in - strlen(in), "%g ", i * 0.173);
-        snprintf(in + strlen(in), sizeof in - strlen(in), "]%s", gates[k].other_operands);
-        check_against_portable(&(pir_op_case){"from -8 to 8", gates[k].op, gates[k].attrs, in});
-    }
-}
-END_TEST
 
 void add_tests(TCase *tests) {
     add_op_cases(tests, unary, PIR_COUNT(unary));
     add_op_cases(tests, binary, PIR_COUNT(binary));
-    tcase_add_test(tests, gates_across_their_range);
 }

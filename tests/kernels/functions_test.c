@@ -82,8 +82,6 @@ static const pir_op_case by_hand[] = {
     {"no bounds", &pir_op_clip, NULL, "2xi32 [-2147483648 2147483647]; f32 [-3.4e38]; f32 [3.4e38]",
      "2xi32 [-2147483648 2147483647]"},
     {"crossed bounds", &pir_op_clip, NULL, "f32 [1]; f32 [3]; f32 [2]", .error = "min 3 is above max 2"},
-    {"the bounds pass it on", &pir_op_clip_grad, NULL, "4xf64 [0 1 3 4]; 4xf64 [5 6 7 8]; f32 [1]; f32 [3]",
-     "4xf64 [0 6 7 0]"},
     {"the lowest integer wraps", &pir_op_abs, NULL, "2xi32 [-2147483648 -3]", "2xi32 [-2147483648 3]"},
     {"poles", &pir_op_digamma, NULL, "2xf64 [0 -1]", "2xf64 [-inf nan]"},
     {"poles", &pir_op_lgamma, NULL, "2xf64 [0 -1]", "2xf64 [inf inf]"},

@@ -3,6 +3,7 @@
 #include "tests/kernels/harness.h"
 
 #define CONV &pir_op_fused_conv2d
+#define CHAIN &pir_op_fused_conv_chain
 #define TRANSPOSED &pir_op_fused_conv2d_transpose
 #define LINEAR &pir_op_fused_linear
 #define LINEAR_ADD &pir_op_fused_linear_add
@@ -27,11 +28,21 @@ static const pir_op_case cases[] = {
      "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [2]; -; 2x1x1x1xf32 [10 -3]", "2x1x2x1xf32 [12 14 0 1]"},
     {"empty batch", CONV, "", "0x2x2x1xf32 []; 1x1x1x1xf32 [2]", "0x2x2x1xf32 []"},
     {"float64", CONV, "", "1x1x1x2xf64 [1 2]; 1x2x1x1xf64 [3 4]; 1xf64 [5]", "1x1x1x1xf64 [16]"},
-    {"short bias", CONV, "", "1x1x1x1xf32 [1]; 2x1x1x1xf32 [1 1]; 1xf32 [1]", .error = "bias"},
+    {"short bias", CONV, "", "1x1x1x1xf32 [1]; 2x1x1x1xf32 [1 1]; 1xf32 [1]",
+     .error = "bias must be float32 [2]"},
     {"residual of other channels", CONV, "", "1x1x1x1xf32 [1]; 2x1x1x1xf32 [1 1]; -; 1x1x1x1xf32 [1]",
-     .error = "residual"},
+     .error = "residual must be float32 [?, ?, ?, 2]"},
     {"residual of another size", CONV, "", "1x1x2x1xf32 [1 2]; 1x1x1x1xf32 [1]; -; 1x1x3x1xf32 [1 2 3]",
-     .error = "residual"},
+     .error = "residual: float32 [1, 1, 2, 1] and float32 [1, 1, 3, 1] do not broadcast"},
+
+    /* The gate makes the pixels (2, -2) and (6, -4), the first link (1, 4) and (3, 10), and the second (4,
+       -6). */
+    {"a gate, two links and a residual", CHAIN,
+     "strides:[1,1,1,1],paddings:[0,0,0,0,0,0,0,0],groups:[1,2],activations:[\"relu\",\"leaky_relu\"],"
+     "alphas:[0,0.5],betas:[0,0]",
+     "1x1x2x2xf32 [1 2 3 4]; 1x1x1x2xf32 [2 -1]; 2x2x1x1xf32 [1 1 1 -1], 2x1x1x2xf32 [1 1 1 -1]; "
+     "2xf32 [1 0], 2xf32 [0 0]; 1x1x1x2xf32 [10 2]",
+     "1x1x1x2xf32 [14 -2]"},
 
     {"doubles an image", TRANSPOSED, "strides:[2,2]", "1x1x2x1xf32 [1 10]; 1x1x2x2xf32 [1 2 3 4]; 1xf32 [.5]",
      "1x2x4x1xf32 [1.5 2.5 10.5 20.5 3.5 4.5 30.5 40.5]"},
@@ -69,7 +80,7 @@ static const pir_op_case cases[] = {
      "2x2xf32 [12 22 14 24]"},
     {"no rows", LINEAR_ADD, "", "0x1xf32 []; 1x1xf32 [2]; -; 0x1xf32 []", "0x1xf32 []"},
     {"a residual of another size", LINEAR_ADD, "", "2x1xf32 [1 2]; 1x1xf32 [2]; -; 3x1xf32 [1 2 3]",
-     .error = "residual"},
+     .error = "residual: float32 [2, 1] and float32 [3, 1] do not broadcast"},
     {"tanh near zero", LINEAR, "activation:\"tanh\"", "2x1xf32 [1e-6 -3e-7]; 1x1xf32 [1]",
      "2x1xf32 [1e-6 -3e-7]"},
     {"sigmoid far out", LINEAR, "activation:\"sigmoid\"", "4x1xf32 [-1e30 -90 90 1e30]; 1x1xf32 [1]",

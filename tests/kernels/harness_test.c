@@ -1,4 +1,4 @@
-/* The harness must catch a kernel that strays, and a tuned kernel that nobody compares. */
+/* The harness must catch a wrong answer, a kernel that strays, and a tuned kernel that nobody compares. */
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -7,6 +7,34 @@
 #include "generated/kernels.h"
 #include "tests/kernels/comparisons.h"
 #include "tests/kernels/row_check.h"
+#include "tests/tensor_text.h"
+
+static const struct {
+    const char *got, *want, *verdict;
+} wrong_answers[] = {
+    {"2xf32 [1 2.5]", "2xf32 [1 2]", "element 1 is 2.5, not 2"},
+    {"2xf32 [inf 2.5]", "2xf32 [inf 2]", "element 1 is 2.5, not 2"},
+    {"2xf32 [-3e38 2.5]", "2xf32 [-3e38 2]", "element 1 is 2.5, not 2"},
+    {"f32 [nan]", "f32 [1]", "nan, not 1"},
+    {"f32 [1]", "f32 [nan]", "is 1, not nan"},
+    {"f32 [-inf]", "f32 [inf]", "is -inf, not inf"},
+    {"i64 [9007199254740993]", "i64 [9007199254740992]", "is 9007199254740993, not"},
+    {"c64 [1 2]", "c64 [1 3]", "element 1 is 2, not 3"},
+    {"c128 [1.5 2]", "c128 [1.25 2]", "element 0 is 1.5, not 1.25"},
+    {"1x2xf32 [1 2]", "2xf32 [1 2]", "it is float32 [1, 2], not float32 [2]"},
+    {"f64 [1]", "f32 [1]", "it is float64 [], not float32 []"},
+    {"2xf32 [1 2] lod[0 2]", "2xf32 [1 2] lod[0 1 2]", "another LoD"},
+    {"2xf32", "2xf32 [1 2]", "no data"},
+};
+
+START_TEST(a_wrong_answer_is_caught) {
+    pir_arena arena = {0};
+    pir_tensor *got = parse_tensor(&arena, wrong_answers[_i].got),
+               *want = parse_tensor(&arena, wrong_answers[_i].want);
+    ASSERT_OK(compare_tensors(want, want, 0, ERR));
+    ASSERT_FAILS(compare_tensors(got, want, 1e-4, ERR), wrong_answers[_i].verdict);
+    pir_arena_free(&arena);
+}
 
 enum { COUNT = 7 };
 
@@ -92,6 +120,7 @@ START_TEST(too_few_comparisons_are_caught) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_wrong_answer_is_caught, 0, PIR_COUNT(wrong_answers));
     tcase_add_loop_test(tests, a_stray_access_is_caught, 0, PIR_COUNT(slips));
     tcase_add_test(tests, too_few_comparisons_are_caught);
 }

@@ -80,6 +80,13 @@ static const pir_op_case cases[] = {
      .in = "4xi32 [0 1 2 3]; 4xb [0 1 1 0]; 3xi32 [7 8 9]", .error = "does not broadcast"},
     {"index_put: too long a mask", &pir_op_index_put, .in = "2x3xf32 [0 1 2 3 4 5]; 3xb [0 0 1]; f32 [1]",
      .error = "does not match"},
+    {"embedding: padding, with LoD", &pir_op_embedding, .attrs = "padding_idx:0",
+     .in = "3xi64 [1 0 1] lod[0 1 3]; 2x2xf32 [1 2 3 4]", .want = "3x2xf32 [3 4 0 0 3 4] lod[0 1 3]"},
+    {"embedding: one id", &pir_op_embedding, .in = "i32 [0]; 1x2xf64 [5 6]", .want = "2xf64 [5 6]"},
+    {"embedding: past the table", &pir_op_embedding, .in = "2xi64 [0 2]; 2x2xf32 [1 2 3 4]",
+     .error = "id 2 at element 1 is outside the table's 2 rows"},
+    {"embedding: -1 is no padding", &pir_op_embedding, .in = "1xi64 [-1]; 2x2xf32 [1 2 3 4]",
+     .error = "id -1"},
 };
 
 void add_tests(TCase *tests) {

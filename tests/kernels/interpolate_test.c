@@ -32,7 +32,7 @@ static const pir_op_case cases[] = {
     {"nearest_interp: a huge scale", &pir_op_nearest_interp, .attrs = "scale:[1e30,1e30]", .in = PAIR,
      .error = "over the limit"},
     {"nearest_interp: a short out_size", &pir_op_nearest_interp, .in = PAIR "; 1xi32 [2]",
-     .error = "out_size"},
+     .error = "out_size must have 2 elements"},
     {"nearest_interp: integers do not blend", &pir_op_nearest_interp,
      .attrs = "out_h:1,out_w:3,interp_method:\"bilinear\"", .in = "1x1x1x2xi32 [5 6]",
      .error = "only the nearest method"},
@@ -59,11 +59,12 @@ static const pir_op_case cases[] = {
      .in = PAIR "; 1x1x2x2xf32 [1.5 0 -1.5 7]", .want = "1x1x1x2xf32 [9 3]"},
     {"grid_sample: nearest, in a volume", &pir_op_grid_sample, .attrs = "mode:\"nearest\"",
      .in = "1x1x2x1x1xf32 [5 6]; 1x1x1x2x3xf32 [0 0 -.2 0 0 .2]", .want = "1x1x1x1x2xf32 [5 6]"},
-    {"grid_sample: a wrong batch", &pir_op_grid_sample, .in = PAIR "; 2x1x1x2xf32 random", .error = "grid"},
+    {"grid_sample: a wrong batch", &pir_op_grid_sample, .in = PAIR "; 2x1x1x2xf32 random",
+     .error = "grid must be float32 [1, ?, ?, 2]"},
     {"affine_grid", &pir_op_affine_grid, .attrs = "align_corners:false",
      .in = "1x2x3xf32 [2 0 10 0 1 20]; 4xi32 [1 9 1 2]", .want = "1x1x2x2xf32 [9 20 11 20]"},
     {"affine_grid: a volume needs a larger matrix", &pir_op_affine_grid,
-     .in = "1x2x3xf32 random; 5xi32 [1 1 2 2 2]", .error = "3, 4]"},
+     .in = "1x2x3xf32 random; 5xi32 [1 1 2 2 2]", .error = "input must be float32 [?, 3, 4]"},
 };
 
 void add_tests(TCase *tests) {

@@ -69,7 +69,7 @@ static const pir_op_case cases[] = {
      .want = "-, 4xi32 [0 1 2 3]"},
     {"assert: false", &pir_op_assert, .in = "b [0]; f32 [1]", .error = "assertion failed; float32 []: 1"},
     {"assert: a number", &pir_op_assert, .in = "i32 [1]", .error = "cond must be bool"},
-    {"assert: two conditions", &pir_op_assert, .in = "2xb [1 1]", .error = "cond"},
+    {"assert: two conditions", &pir_op_assert, .in = "2xb [1 1]", .error = "cond must have 1 element"},
 };
 
 void add_tests(TCase *tests) {

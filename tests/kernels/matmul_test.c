@@ -30,7 +30,8 @@ static const pir_op_case cases[] = {
      .in = SQUARE ";" TENS "; 2x2xf32 [0 1 0 0]", .want = "2x2xf32 [100 0 1000 0]; 2x2xf32 [0 0 1 3]"},
     {"bmm", &pir_op_bmm, .in = "2x1x2xf32 [1 2 3 4]; 2x2x1xf32 [1 10 100 1000]",
      .want = "2x1x1xf32 [21 4300]"},
-    {"bmm: it does not broadcast", &pir_op_bmm, .in = "2x1x2xf32 random; 1x2x1xf32 random", .error = "y"},
+    {"bmm: it does not broadcast", &pir_op_bmm, .in = "2x1x2xf32 random; 1x2x1xf32 random",
+     .error = "y must be float32 [2, 2, ?]"},
     {"mv", &pir_op_mv, .in = SQUARE "; 2xf32 [1 10]", .want = "2xf32 [21 43]"},
     {"dot: of each row", &pir_op_dot, .in = SQUARE ";" TENS, .want = "2xf32 [21 4300]"},
     {"addmm", &pir_op_addmm, .attrs = "alpha:2.0,beta:0.5",
@@ -59,21 +60,19 @@ static const pir_op_case cases[] = {
     {"einsum: too few terms", &pir_op_einsum, .attrs = "equation:\"ij\"", .in = SQUARE "," TENS,
      .error = "a term for each of 2 operands"},
 
-    {"embedding: padding, with LoD", &pir_op_embedding, .attrs = "padding_idx:0",
-     .in = "3xi64 [1 0 1] lod[0 1 3];" SQUARE, .want = "3x2xf32 [3 4 0 0 3 4] lod[0 1 3]"},
-    {"embedding: one id", &pir_op_embedding, .in = "i32 [0]; 1x2xf64 [5 6]", .want = "2xf64 [5 6]"},
-    {"embedding: past the table", &pir_op_embedding, .in = "2xi64 [0 2];" SQUARE,
-     .error = "id 2 at element 1 is outside the table's 2 rows"},
-    {"embedding: -1 is no padding", &pir_op_embedding, .in = "1xi64 [-1];" SQUARE, .error = "id -1"},
-
     {"inverse", &pir_op_inverse, .in = "2x2x2xf64 [1 2 3 4 0 2 4 0]",
      .want = "2x2x2xf64 [-2 1 1.5 -.5 0 .25 .5 0]"},
     {"inverse: singular", &pir_op_inverse, .in = "2x2xf32 [1 2 2 4]", .error = "matrix 0 of x is singular"},
-    {"inverse: not square", &pir_op_inverse, .in = "2x3xf32 random", .error = "square"},
+    {"inverse: not square", &pir_op_inverse, .in = "2x3xf32 random", .error = "must hold square matrices"},
     {"det", &pir_op_det, .in = "2x2x2xf64 [1 2 3 4 1 2 2 4]", .want = "2xf64 [-2 0]"},
     {"cross: along the first axis of 3", &pir_op_cross, .in = "1x3xi32 [1 2 3]; 1x3xi32 [4 5 6]",
      .want = "1x3xi32 [-3 6 -3]"},
     {"cross: no such axis", &pir_op_cross, .in = SQUARE ";" TENS, .error = "must have 3 elements"},
+    {"qr", &pir_op_qr, "", "2x1xf32 [3 4]", "2x1xf32 [-0.6 -0.8];1x1xf32 [-5]"},
+    {"qr: complete", &pir_op_qr, "mode:\"complete\"", "2x1xf32 [3 4]",
+     "2x2xf32 [-0.6 -0.8 -0.8 0.6];2x1xf32 [-5 0]"},
+    {"qr: no columns", &pir_op_qr, "mode:\"complete\"", "2x0xf32 []", "2x2xf32 [1 0 0 1];2x0xf32 []"},
+    {"qr: a vector", &pir_op_qr, "", "2xf32 [3 4]", .error = "x must have rank 2 to 9"},
 };
 
 void add_tests(TCase *tests) {

@@ -29,6 +29,11 @@ static const pir_op_case copies[] = {
     {"lower", &pir_op_tril_grad, NULL, SIX, "2x3xf32 [1 0 0 4 5 0]"},
     {"above", &pir_op_diagonal_grad, "offset:1", SIX ";" TWO, "2x3xf32 [0 1 0 0 0 2]"},
     {"too long", &pir_op_diag_grad, NULL, SIX ";" THREE, .error = "out_grad must be float32 [2]"},
+    {"channel_shuffle", &pir_op_channel_shuffle_grad, "groups:2", "1x6x1x1xf32 [0 3 1 4 2 5]",
+     "1x6x1x1xf32 [0 1 2 3 4 5]"},
+    {"concat", &pir_op_concat_grad, "", "1xf32 [0],2xf32 [0 0];3xf32 [5 6 7];i32 [0]",
+     "1xf32 [5],2xf32 [6 7]"},
+    {"triu", &pir_op_triu_grad, "diagonal:0", "2x2xf32 [1 2 3 4]", "2x2xf32 [1 2 0 4]"},
 };
 
 static const pir_op_case repeats[] = {
@@ -44,6 +49,7 @@ static const pir_op_case repeats[] = {
     {"miscounted", &pir_op_repeat_interleave_with_tensor_index_grad, NULL, TWO "; 2xi64 [3 3];" FOUR,
      .error = "out_grad must be float32 [6]"},
     {"a grid", &pir_op_meshgrid_grad, NULL, TWO "," THREE ";" SIX "," SIX, "2xf32 [6 15], 3xf32 [5 7 9]"},
+    {"expand_as", &pir_op_expand_as_grad, "target_shape:[3]", "1xf32 [0];3xf32 [5 6 7]", "1xf32 [18]"},
 };
 
 static const pir_op_case picks[] = {
@@ -71,6 +77,11 @@ static const pir_op_case picks[] = {
      "2xf32 [3 5]; 2xi64 [0 0]; 2xf32 [0 2]; 2xf32 [0 5];" TWO, "2xf32 [0 2]; 2xf32 [6 0]"},
     {"one value", &pir_op_set_value_with_tensor_grad, "axes:[0]",
      "f32 [0];" FOUR "; 1xi64 [1]; 1xi64 [4]; 1xi64 [2]", "4xf32 [1 0 3 0]; f32 [6]"},
+    {"index_sample", &pir_op_index_sample_grad, "", "1x2xf32 [0 0];1x3xi64 [1 0 1];1x3xf32 [5 6 7]",
+     "1x2xf32 [6 12]"},
+    {"index_select", &pir_op_index_select_grad, "axis:0", "3xf32 [0 0 0];3xi32 [2 0 2];3xf32 [5 6 7]",
+     "3xf32 [6 0 12]"},
+    {"argsort", &pir_op_argsort_grad, "axis:0", "3xi64 [2 0 1];3xf32 [0 0 0];3xf32 [5 6 7]", "3xf32 [6 7 5]"},
 };
 
 void add_tests(TCase *tests) {

@@ -45,7 +45,7 @@ static const pir_op_case cases[] = {
      .in = "1x1x4xf32 [0 0 1 1]; 1x1xf32 [1]; 1xi32 [2]", .error = "said to have 2 boxes"},
     {"multiclass_nms3: scores for other boxes", &pir_op_multiclass_nms3,
      .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1", .in = "1x1x4xf32 [0 0 1 1]; 1x1x2xf32 [1 1]",
-     .error = "bboxes"},
+     .error = "bboxes must be float32 [1, 2, 4]"},
     {"matrix_nms: decay reorders", &pir_op_matrix_nms,
      .attrs = "score_threshold:0.0,nms_top_k:-1,keep_top_k:-1,background_label:-1",
      .in = "1x3x4xf32 [0 0 2 2 0 0 2 1 5 5 6 6]; 1x1x3xf32 [1 .8 .5]",

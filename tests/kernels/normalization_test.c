@@ -24,7 +24,8 @@ static const pir_op_case cases[] = {
      .want = "1x2xf32 [3 4]; 2xf32 [1 2]"},
     {"batch_norm: an empty batch", &pir_op_batch_norm, .attrs = "is_test:true",
      .in = "0x2x3xf32 [];" STATISTICS, .want = "0x2x3xf32 []"},
-    {"batch_norm: wrong channels", &pir_op_batch_norm, .in = "1x3xf32 random;" STATISTICS, .error = "mean"},
+    {"batch_norm: wrong channels", &pir_op_batch_norm, .in = "1x3xf32 random;" STATISTICS,
+     .error = "mean must have 3 elements"},
     {"sync_batch_norm", &pir_op_sync_batch_norm_, .attrs = "epsilon:0.0,momentum:0.75",
      .in = "2x2xf32 [3 0 7 8];" STATISTICS, .want = "2x2xf32 [-2 92 2 108]; 2xf32 [2 2.5]"},
 
@@ -34,7 +35,7 @@ static const pir_op_case cases[] = {
     {"layer_norm: a large mean", &pir_op_layer_norm, .attrs = "epsilon:0.0,begin_norm_axis:2",
      .in = "1x1x2xf32 [1000001 1000003]", .want = "1x1x2xf32 [-1 1]; 1x1xf32 [1000002]; 1x1xf32 [1]"},
     {"layer_norm: a short scale", &pir_op_layer_norm, .in = "1x2x2xf32 random; 2xf32 [1 1]",
-     .error = "scale"},
+     .error = "scale must have 4 elements"},
     {"layer_norm: a bad axis", &pir_op_layer_norm, .attrs = "begin_norm_axis:2", .in = "2x2xf32 random",
      .error = "begin_norm_axis"},
     {"group_norm", &pir_op_group_norm, .attrs = "epsilon:0.0,groups:2",

@@ -17,8 +17,8 @@ static const pir_op_case descents[] = {
     {"sgd", &pir_op_sgd_, "", PARAM HALF GRAD, "2xf32 [0 4]"},
     {"a float32 rate for float64", &pir_op_sgd_, "", "f64 [1];" HALF "f64 [4]", "f64 [-1]"},
     {"nothing to update", &pir_op_sgd_, "", "0x2xf32 [];" HALF "0x2xf32 []", "0x2xf32 []"},
-    {"a narrower gradient", &pir_op_sgd_, "", "2xf64 [1 2];" HALF GRAD, .error = "grad"},
-    {"a shorter gradient", &pir_op_sgd_, "", PARAM HALF "1xf32 [1]", .error = "grad"},
+    {"a narrower gradient", &pir_op_sgd_, "", "2xf64 [1 2];" HALF GRAD, .error = "grad must be float64 [2]"},
+    {"a shorter gradient", &pir_op_sgd_, "", PARAM HALF "1xf32 [1]", .error = "grad must be float32 [2]"},
     {"two rates", &pir_op_sgd_, "", PARAM ONES GRAD, .error = "learning_rate"},
     {"momentum", &pir_op_momentum_, "mu:0.5", PARAM GRAD ONES HALF, "2xf32 [-0.25 3.75];2xf32 [2.5 -3.5]"},
     {"Nesterov", &pir_op_momentum_, "mu:0.5,use_nesterov:true", PARAM GRAD ONES HALF,
@@ -32,7 +32,7 @@ static const pir_op_case descents[] = {
      "f32 [1],f32 [2];f32 [2],f32 [4];f32 [0],f32 [2];" HALF, "-,-;-,-",
      "regularization_method has 1 items for 2"},
     {"mixed dtypes", &pir_op_merged_momentum_, "mu:1",
-     "f64 [1],f32 [2];f64 [2],f32 [4];f64 [0],f32 [2];" HALF, "-,-;-,-", "float64"},
+     "f64 [1],f32 [2];f64 [2],f32 [4];f64 [0],f32 [2];" HALF, "-,-;-,-", "velocity must be float64"},
     {"LARS", &pir_op_lars_momentum_, "mu:0,lars_coeff:3,lars_weight_decay:[1],rescale_grad:2",
      "2xf32 [3 4];2xf32 [0 5];" ZEROS HALF, "2xf32 [1.5 -3];2xf32 [1.5 7]"},
 };
@@ -47,7 +47,7 @@ static const pir_op_case adams[] = {
     {"AMSGrad without its state", &pir_op_adam_, "amsgrad:true",
      PARAM GRAD HALF ZEROS ZEROS "-;" POWERS "-;-;" BETAS, .error = "amsgrad needs moment2_max"},
     {"an empty beta", &pir_op_adam_, "", PARAM GRAD HALF ZEROS ZEROS "-;" POWERS "-;-;0xf32 [];" HALF HALF,
-     .error = "beta1"},
+     .error = "beta1 must have 1 element"},
     {"adamw, with a share of the rate", &pir_op_adamw_, "with_decay:true,coeff:2,lr_ratio:0.5",
      PARAM GRAD HALF ZEROS ZEROS "-;" POWERS "-;-;" BETAS, "2xf32 [0.25 1.25];" MOMENTS "-;" NEXT_POWERS},
     {"merged", &pir_op_merged_adam_, "", PARAM GRAD HALF ZEROS ZEROS "-;" POWERS "-;" BETAS,
@@ -79,11 +79,6 @@ static const pir_op_case others[] = {
      GRAD "1xb [1];1xf32 [8];1xi32 [2];1xi32 [1];1xb [0]", ZEROS "1xf32 [4];1xi32 [0];1xi32 [0]"},
     {"a narrow counter", &pir_op_update_loss_scaling_, "incr_every_n_steps:3,decr_every_n_nan_or_inf:2",
      GRAD "1xb [1];1xf32 [8];1xu8 [2];1xi32 [1];1xb [0]", "-", "in_good_steps"},
-    {"qr", &pir_op_qr, "", "2x1xf32 [3 4]", "2x1xf32 [-0.6 -0.8];1x1xf32 [-5]"},
-    {"complete", &pir_op_qr, "mode:\"complete\"", "2x1xf32 [3 4]",
-     "2x2xf32 [-0.6 -0.8 -0.8 0.6];2x1xf32 [-5 0]"},
-    {"no columns", &pir_op_qr, "mode:\"complete\"", "2x0xf32 []", "2x2xf32 [1 0 0 1];2x0xf32 []"},
-    {"a vector", &pir_op_qr, "", "2xf32 [3 4]", .error = "x"},
 };
 
 void add_tests(TCase *tests) {

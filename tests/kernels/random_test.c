@@ -1,9 +1,9 @@
 /* Random ops, against the moments of their distributions. Each bound is five standard errors. */
 #include <math.h>
 
-#include "generated/kernels.h"
+#include "generated/ops.h"
 #include "ops/rules.h"
-#include "tests/kernels/op_call.h"
+#include "tests/kernels/row_check.h"
 
 enum { SAMPLES = 40000 };
 
@@ -28,13 +28,8 @@ static const distribution distributions[] = {
 
 static op_call *run_on(const pir_op_case *row, uint64_t stream, size_t threads) {
     op_call *call = op_call_create(row);
-    const pir_kernel *kernel;
     call->context.random_state = stream;
-    ASSERT_OK(pir_apply_shape_rule(row->op, call->args, ERR));
-    ASSERT_OK(pir_choose_kernel(&pir_builtin_kernels, row->op, call->args, PIR_ISA_PORTABLE, &kernel, ERR));
-    ASSERT_OK(op_call_run(call, kernel, &(op_manner){.threads = threads}, ERR));
-    ASSERT_OK(op_call_check_memory(call, ERR));
-    return call;
+    return run_call(call, PIR_ISA_PORTABLE, threads);
 }
 
 static op_call *run(const pir_op_case *row, uint64_t stream) {
@@ -132,30 +127,26 @@ END_TEST
 /* Each count is binomial. */
 START_TEST(chances_are_as_stated) {
     enum { RUNS = 600 };
-    int orders[27] = {0}, ones = 0;
+    int orders[3][3] = {0}, ones = 0;
     for (uint64_t stream = 0; stream < RUNS; stream++) {
         op_call *shuffle = run(&(pir_op_case){"", &pir_op_randperm, "n:3,dtype:int64"}, stream);
         op_call *coin = run(&(pir_op_case){"", &pir_op_bernoulli, NULL, "f32 [.2]"}, stream);
         const int64_t *order = shuffle->results[0].tensor->data;
         ck_assert_int_eq(1 << order[0] | 1 << order[1] | 1 << order[2], 7);
-        orders[order[0] * 9 + order[1] * 3 + order[2]]++;
+        orders[order[0]][order[1]]++;
         ones += (int)pir_int_at(coin->results[0].tensor, 0);
         op_call_free(shuffle);
         op_call_free(coin);
     }
-    for (size_t i = 0; i < PIR_COUNT(orders); i++)
-        if (orders[i]) ck_assert_double_eq_tol(orders[i], RUNS / 6., 5 * sqrt(RUNS * 5. / 36));
+    for (int first = 0; first < 3; first++)
+        for (int second = 0; second < 3; second++)
+            if (first != second)
+                ck_assert_double_eq_tol(orders[first][second], RUNS / 6., 5 * sqrt(RUNS * 5. / 36));
     ck_assert_double_eq_tol(ones, RUNS * 0.2, 5 * sqrt(RUNS * 0.2 * 0.8));
 }
 END_TEST
 
-static const pir_op_case certainties[] = {
-    {"no width", &pir_op_uniform, "dtype:float32", "1xi64 [2];f32 [2];f32 [2]", "2xf32 [2 2]"},
-    {"no deviation", &pir_op_gaussian, "mean:3,std:0,dtype:float32", "1xi64 [3]", "3xf32 [3 3 3]"},
-};
-
 void add_tests(TCase *tests) {
-    add_op_cases(tests, certainties, PIR_COUNT(certainties));
     tcase_add_loop_test(tests, moments_fit, 0, (int)PIR_COUNT(distributions));
     tcase_add_test(tests, only_a_seed_repeats);
     tcase_add_loop_test(tests, dropout_keeps_what_its_mask_says, 0, 2);

@@ -38,6 +38,10 @@ static const pir_op_case cases[] = {
     {"a zero", &pir_op_cumprod_grad, "dim:0", "3xf32 [2 0 3]; 3xf32 [2 0 0]; 3xf32 [1 1 1]", "3xf32 [1 8 0]"},
     {"exclusive, reversed", &pir_op_cumprod_grad, "dim:0,exclusive:true,reverse:true",
      "3xf32 [2 5 3]; 3xf32 [15 3 1]; 3xf32 [1 10 100]", "3xf32 [0 3 15]"},
+    {"frobenius_norm", &pir_op_frobenius_norm_grad, "reduce_all:true",
+     "1x2xf32 [3 -4];f32 [5];f32 [10];0xi64 []", "1x2xf32 [6 -8]"},
+    {"ties share", &pir_op_amax_grad, "axis:[0]", "3xf32 [2 1 2];f32 [2];f32 [6]", "3xf32 [3 0 3]"},
+    {"ties each have it", &pir_op_min_grad, "", "3xf32 [1 2 1];f32 [1];f32 [6];1xi64 [0]", "3xf32 [6 0 6]"},
 };
 
 void add_tests(TCase *tests) {

@@ -28,8 +28,6 @@ static const pir_op_case from_paddle[] = {
      "2x3xf32 [1 1.048587 1.34901 4 5.31326 5.31327]"},
     {"the rest", &pir_op_logcumsumexp, "exclusive:true,reverse:true", "3xf32 [1 2 3]",
      "3xf32 [3.31326 3 -3.40282e+38]"},
-    {"amax: the lowest integer as an axis", &pir_op_amax, .attrs = "axis:[-9223372036854775808]",
-     .in = "2xf32 [0 1]", .error = "no tensor has axis"},
 };
 
 static const pir_op_case by_hand[] = {
@@ -76,13 +74,15 @@ static const pir_op_case by_hand[] = {
     {"columns", &pir_op_cumsum, NULL, "2x2xf32 [1 2 3 4]; i32 [0]", "2x2xf32 [1 2 4 6]"},
     {"flattened", &pir_op_cumsum, "flatten:true", "2x2xi32 [1 2 3 4]; i32 [-1]", "4xi32 [1 3 6 10]"},
     {"the rest", &pir_op_cumsum, "exclusive:true,reverse:true", "3xi64 [1 2 3]; i32 [0]", "3xi64 [5 3 0]"},
-    {"bad axis", &pir_op_cumsum, NULL, "3xi64 [1 2 3]; i32 [1]", .error = "outside"},
+    {"bad axis", &pir_op_cumsum, NULL, "3xi64 [1 2 3]; i32 [1]", .error = "axis 1 is outside [-1, 0]"},
     {"those before", &pir_op_cumprod, "dim:1,exclusive:true", "1x3xf64 [2 3 4]", "1x3xf64 [1 2 6]"},
     {"the last of equals", &pir_op_cummax, NULL, "5xf32 [1 3 3 nan 9]",
      "5xf32 [1 3 3 nan nan]; 5xi64 [0 1 2 3 3]"},
     {"columns", &pir_op_cummin, "axis:0,dtype:int32", "2x2xi64 [1 4 2 3]",
      "2x2xi64 [1 4 1 3]; 2x2xi32 [0 0 0 1]"},
     {"the lowest order", &pir_op_p_norm, "porder:-3.4028234663852886e38", "2xf32 [3 -2]", "f32 [2]"},
+    {"amax: the lowest integer as an axis", &pir_op_amax, .attrs = "axis:[-9223372036854775808]",
+     .in = "2xf32 [0 1]", .error = "no tensor has axis"},
 };
 
 void add_tests(TCase *tests) {

@@ -71,3 +71,12 @@ pir_status plan_call(const op_call *call, const pir_kernel **kernel, pir_error *
     if (only_aliases(call->op)) return PIR_OK;
     return pir_choose_kernel(&pir_builtin_kernels, call->op, call->args, PIR_ISA_PORTABLE, kernel, err);
 }
+
+op_call *run_call(op_call *call, pir_isa isa, size_t threads) {
+    const pir_kernel *kernel;
+    ASSERT_OK(pir_apply_shape_rule(call->op, call->args, ERR));
+    ASSERT_OK(pir_choose_kernel(&pir_builtin_kernels, call->op, call->args, isa, &kernel, ERR));
+    ASSERT_OK(op_call_run(call, kernel, &(op_manner){.threads = threads}, ERR));
+    ASSERT_OK(op_call_check_memory(call, ERR));
+    return call;
+}

@@ -1,4 +1,4 @@
-/* The tuned kernels of sequence models and of detectors' tails against their portable twins. */
+/* The tuned softmax, suppression, resizing, transposition and pooling against their portable twins. */
 #include "generated/ops.h"
 #include "tests/kernels/draft.h"
 
@@ -7,6 +7,13 @@ START_TEST(softmax) {
     int dims[] = {between(&d, 1, _i % 4 ? 3 : 70), between(&d, 1, 5), _i < 36 ? _i + 1 : channels(&d)};
     APPEND(d.attrs, "axis:%d", _i < 36 ? -1 : _i % 2);
     APPEND(d.in, "%dx%dx%dxf32 random", dims[0], dims[1], dims[2]);
+    check(&pir_op_softmax, &d);
+}
+
+START_TEST(softmax_of_long_rows) {
+    draft d = draft_for(_i);
+    APPEND(d.attrs, "axis:-1");
+    APPEND(d.in, "2x3x%dxf32 random", channels(&d));
     check(&pir_op_softmax, &d);
 }
 
@@ -20,68 +27,6 @@ START_TEST(softmax_finds_the_highest) {
         APPEND(d.in, "%d ", i == _i / 2 ? 1000 : i % 3);
     APPEND(d.in, "]");
     check(&pir_op_softmax, &d);
-}
-
-START_TEST(linear_add) {
-    draft d = draft_for(_i);
-    int rows = between(&d, 1, 30), depth = _i % 8 ? channels(&d) : 601, columns = channels(&d);
-    APPEND(d.in, "%dx%dx%dxf32 random; %dx%dxf32 random; ", _i % 5 ? 2 : 1, rows, depth, depth, columns);
-    if (_i % 2) APPEND(d.in, "%dxf32 random", columns);
-    APPEND(d.in, "%s; 2x%dx%dxf32 random", _i % 2 ? "" : "-", _i % 3 ? rows : 1, _i % 7 ? columns : 1);
-    check(&pir_op_fused_linear_add, &d);
-}
-
-START_TEST(batched_product) {
-    draft d = draft_for(_i);
-    int rows = between(&d, 1, 9), depth = channels(&d) | _i % 2;
-    APPEND(d.in, "2x%dx%dxf32 random; 2x%dx%dxf32 random", rows, depth, depth, channels(&d));
-    check(&pir_op_bmm, &d);
-}
-
-/* A lone sequence has a product of its own, for sizes that fill three panels. */
-START_TEST(lone_sequence) {
-    static const int sizes[] = {9, 18, 20, 48, 50};
-    draft d = {0};
-    int size = sizes[_i];
-    APPEND(d.attrs, "mode:\"LSTM\",input_size:3,hidden_size:%d,is_test:true", size);
-    APPEND(d.in, "2x1x3xf32 random; 1x1x%dxf32 random, 1x1x%dxf32 random; ", size, size);
-    APPEND(d.in, "%dx3xf32 random, %dx%dxf32 random, %dxf32 random, %dxf32 random; -; 1xu8 [0]", 4 * size,
-           4 * size, size, 4 * size, 4 * size);
-    d.results = "-; -; -,-";
-    check(&pir_op_rnn, &d);
-}
-
-/* Adds the input, then `states` initial states or none, then the weight. Some sequences are empty. */
-static void draw_sequences(draft *d, int size, int gates, int states) {
-    int count = between(d, 1, 14), rows = 0;
-    char lod[128] = "0";
-    for (int i = 0; i < count; i++) APPEND(lod, " %d", rows += between(d, 0, 3));
-    APPEND(d->attrs, "is_reverse:%s", either(d));
-    APPEND(d->in, "%dx%dxf32 random lod[%s]", rows, gates * size, lod);
-    for (int i = 0, given = between(d, 0, 1); i < states; i++)
-        if (given)
-            APPEND(d->in, "; %dx%dxf32 random", count, size);
-        else
-            APPEND(d->in, "; -");
-    APPEND(d->in, "; %dx%dxf32 random", size, gates * size);
-}
-
-START_TEST(legacy_lstm) {
-    draft d = draft_for(_i);
-    int size = ONE_OF(&d, int, 1, 5, 8, 17, 33);
-    APPEND(d.attrs, "use_peepholes:%s,", _i % 2 ? "true" : "false");
-    draw_sequences(&d, size, 4, 2);
-    APPEND(d.in, "; 1x%dxf32 random", (_i % 2 ? 7 : 4) * size);
-    check(&pir_op_lstm, &d);
-}
-
-START_TEST(legacy_gru) {
-    draft d = draft_for(_i);
-    int size = ONE_OF(&d, int, 1, 5, 8, 17, 33);
-    APPEND(d.attrs, "origin_mode:%s,", either(&d));
-    draw_sequences(&d, size, 3, 1);
-    if (_i % 2) APPEND(d.in, "; 1x%dxf32 random", 3 * size);
-    check(&pir_op_gru, &d);
 }
 
 static void check_suppression(draft *d, int draw) {
@@ -125,27 +70,6 @@ START_TEST(bilinear) {
     check(&pir_op_bilinear_interp, &d);
 }
 
-START_TEST(arithmetic_with_repeated_numbers) {
-    static const pir_op_def *const ops[] = {&pir_op_add, &pir_op_subtract, &pir_op_multiply, &pir_op_divide};
-    static const char *const numbers[] = {"", "1x", "3x1x1x", "2x3x1x1x", "2x1x1x1x", "5x1x", "2x1x5x1x"};
-    draft d = draft_for(_i);
-    char whole[32] = "", small[32] = "";
-    APPEND(whole, "2x3x5x%dxf32 random", _i % 9 ? channels(&d) : 601);
-    APPEND(small, "%sf32 random", numbers[_i % 7]);
-    APPEND(d.in, "%s; %s", _i / 4 % 2 ? whole : small, _i / 4 % 2 ? small : whole);
-    check(ops[_i % 4], &d);
-}
-
-/* Enough short rows for the repeated one to be spelt out, and for threads to start in the middle of an image.
- */
-START_TEST(arithmetic_with_short_rows) {
-    draft d = draft_for(_i);
-    int length = ONE_OF(&d, int, 2, 3, 8, 24, 88, 127), rows = between(&d, 32, 60 + 2000 / length);
-    APPEND(d.in, "3x%dx%dxf32 random; 3x%dx%dxf32 random", _i % 2 ? 1 : rows, length, _i % 2 ? rows : 1,
-           length);
-    check(&pir_op_subtract, &d);
-}
-
 /* Around the sizes of a square of vectors. */
 START_TEST(transposed_matrix) {
     draft d = draft_for(_i);
@@ -155,49 +79,63 @@ START_TEST(transposed_matrix) {
     check(&pir_op_transpose, &d);
 }
 
-static const struct {
-    const pir_op_def *op;
-    const char *attrs;
-    double lowest, highest;
-} functions[] = {
-    {&pir_op_exp, "", -86, 87},
-    {&pir_op_erf, "", -6, 6},
-    {&pir_op_tanh, "", -14, 14},
-    {&pir_op_gelu, "", -2, 8}, /* below that, the portable 1 + erf(x) has few digits left */
-    {&pir_op_gelu, "approximate:true", -2, 8},
-};
+START_TEST(transpose) {
+    draft d = draft_for(_i);
+    int dims[] = {between(&d, 1, 2), channels(&d), between(&d, 1, 9), between(&d, 1, 9)};
+    APPEND(d.attrs, "perm:[%s]",
+           ONE_OF(&d, name, "0,2,3,1", "0,2,3,1", "0,3,1,2", "0,1,-1,2", "2,3,0,1", "0,2,1,3", "3,2,1,0"));
+    APPEND(d.in, "%dx%dx%dx%dxf32 random", dims[0], _i % 4 ? dims[1] : 3, dims[2], dims[3]);
+    check(&pir_op_transpose, &d);
+}
 
-/* Errors are judged against a result's largest element, so each row keeps to a narrow part of the range. */
-START_TEST(function) {
-    enum { PARTS = 24 };
-    double width = (functions[_i].highest - functions[_i].lowest) / PARTS;
-    for (int part = 0; part < PARTS + 2; part++) {
-        draft d = {0};
-        int count = 17 + part;
-        APPEND(d.attrs, "%s", functions[_i].attrs);
-        APPEND(d.in, "%dxf32 [", part == PARTS + 1 ? 7 : count);
-        for (int i = 0; i < count && part <= PARTS; i++)
-            APPEND(d.in, "%.6g ",
-                   part < PARTS ? functions[_i].lowest + width * (part + (double)i / count)
-                                : (i - 20) * 1e-7);
-        APPEND(d.in, "%s]", part <= PARTS ? "" : "nan inf -inf 1e30 -1e30 0 89");
-        check(functions[_i].op, &d);
+START_TEST(pooling) {
+    draft d = draft_for(_i);
+    int size = between(&d, 1, 4), stride = between(&d, 1, 3), padding = between(&d, 0, size / 2);
+    APPEND(d.attrs, "data_format:\"NHWC\",pooling_type:\"%s\",strides:[%d,2],paddings:[%d,1],",
+           _i % 2 ? "max" : "avg", stride < size ? stride : size, padding);
+    APPEND(d.attrs, "global_pooling:%s,adaptive:%s,", _i % 5 ? "false" : "true",
+           _i % 7 == 1 ? "true" : "false");
+    APPEND(d.attrs, "padding_algorithm:\"EXPLICIT\",ceil_mode:false,exclusive:%s", either(&d));
+    int rows = between(&d, 4, 20), columns = between(&d, 3, 33);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; 2xi64 [%d 3]", rows, columns, channels(&d), size);
+    check(&pir_op_pool2d, &d);
+}
+
+START_TEST(enlarge) {
+    draft d = draft_for(_i);
+    int count = _i ? between(&d, 1, 4) : 10;
+    for (int i = 0; i < count; i++) {
+        int factor = ONE_OF(&d, int, 1, 2, 4);
+        APPEND(d.attrs, "%s%d", i ? "," : "factors:[", factor);
+        APPEND(d.in, "%s2x%dx%dx%dxf32 random", i ? ", " : "", 4 / factor, 12 / factor, channels(&d));
     }
+    APPEND(d.attrs, "]");
+    check(&pir_op_fused_enlarge, &d);
+}
+
+START_TEST(enlarge_add) {
+    draft d = draft_for(_i);
+    int factor = 1 << _i % 3, depth = channels(&d);
+    APPEND(d.attrs, "factor:%d", factor);
+    APPEND(d.in, "2x%dx%dx%dxf32 random; ", 2 * factor, 3 * factor, depth);
+    if (_i % 2)
+        APPEND(d.in, "2x1x1x%dxf32 random", depth);
+    else
+        APPEND(d.in, "-");
+    APPEND(d.in, "; 2x2x3x%dxf32 random", depth);
+    check(&pir_op_fused_enlarge_add, &d);
 }
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, softmax, 0, 52);
+    tcase_add_loop_test(tests, softmax_of_long_rows, 0, 16);
     tcase_add_loop_test(tests, softmax_finds_the_highest, 0, 166);
-    tcase_add_loop_test(tests, linear_add, 0, 24);
-    tcase_add_loop_test(tests, batched_product, 0, 8);
-    tcase_add_loop_test(tests, lone_sequence, 0, 5);
-    tcase_add_loop_test(tests, legacy_lstm, 0, 16);
-    tcase_add_loop_test(tests, legacy_gru, 0, 16);
     tcase_add_loop_test(tests, suppression, 0, 30);
     tcase_add_loop_test(tests, suppression_in_batches, 0, 12);
     tcase_add_loop_test(tests, bilinear, 0, 20);
-    tcase_add_loop_test(tests, arithmetic_with_repeated_numbers, 0, 56);
-    tcase_add_loop_test(tests, arithmetic_with_short_rows, 0, 16);
     tcase_add_loop_test(tests, transposed_matrix, 0, 40);
-    tcase_add_loop_test(tests, function, 0, PIR_COUNT(functions));
+    tcase_add_loop_test(tests, transpose, 0, 60);
+    tcase_add_loop_test(tests, pooling, 0, 40);
+    tcase_add_loop_test(tests, enlarge, 0, 12);
+    tcase_add_loop_test(tests, enlarge_add, 0, 12);
 }

@@ -35,7 +35,7 @@ static const pir_op_case cases[] = {
      .in = "2x3xf32 [0 1 2 3 4 5]; 1xi64 [1]; 1xi64 [-9]; 1xi64 [-9223372036854775808]",
      .want = "1x3xf32 [3 4 5]"},
     {"strided_slice: a step of 0", &pir_op_strided_slice, .attrs = "axes:[0]",
-     .in = "4xi32 [0 1 2 3]; 1xi64 [0]; 1xi64 [1]; 1xi64 [0]", .error = "is 0"},
+     .in = "4xi32 [0 1 2 3]; 1xi64 [0]; 1xi64 [1]; 1xi64 [0]", .error = "the step along axis 0 is 0"},
 
     {"set_value: a constant everywhere", &pir_op_set_value, .attrs = "axes:[1],shape:[1],values:[9.5]",
      .in = "2x3xf32 [0 1 2 3 4 5]; 1xi64 [0]; 1xi64 [3]; 1xi64 [2]", .want = "2x3xf32 [9.5 1 9.5 9.5 4 9.5]"},

@@ -1,8 +1,7 @@
-/* One row for each gradient that the other tables leave out, so that every kernel of a device meets one. */
+/* Gradients of elementwise functions. The answers are NumPy's central differences, in float64. */
 #include "generated/ops.h"
 #include "tests/kernels/harness.h"
 
-/* The answers are NumPy's central differences, in float64. */
 static const pir_op_case slopes[] = {
     {"reciprocal", &pir_op_reciprocal_grad, "", "3xf32 [4 0.6666667 0.25];3xf32 [2 2 2]",
      "3xf32 [-32 -0.8888889 -0.125]"},
@@ -71,44 +70,6 @@ static const pir_op_case slopes[] = {
      "3xf32 [0.4 -1.6 0.32];3xf32 [0.8 -0.8 -0.24]"},
 };
 
-#define PAIR "3xf32 [1 2 0];3xf32 [2 2 -1];"
-#define G "3xf32 [5 6 7]"
-#define NONE "3xf32 [0 0 0]"
-
-/* Worked by hand. */
-static const pir_op_case others[] = {
-    {"clip", &pir_op_clip_grad, "", "3xf32 [-2 1 3];" G ";f32 [-1];f32 [2]", "3xf32 [0 6 0]"},
-    {"ceil", &pir_op_ceil_grad, "", G, NONE},
-    {"round", &pir_op_round_grad, "", G, NONE},
-    {"trunc", &pir_op_trunc_grad, "", G, NONE},
-    {"a tie goes to y", &pir_op_minimum_grad, "", PAIR G, "3xf32 [5 0 0];3xf32 [0 6 7]"},
-    {"a tie goes to x", &pir_op_fmax_grad, "", PAIR G, "3xf32 [0 6 7];3xf32 [5 0 0]"},
-    {"heaviside", &pir_op_heaviside_grad, "", PAIR G, NONE ";3xf32 [0 0 7]"},
-    {"lerp", &pir_op_lerp_grad, "", PAIR "1xf32 [0.25];" NONE ";" G,
-     "3xf32 [3.75 4.5 5.25];3xf32 [1.25 1.5 1.75]"},
-    {"frobenius_norm", &pir_op_frobenius_norm_grad, "reduce_all:true",
-     "1x2xf32 [3 -4];f32 [5];f32 [10];0xi64 []", "1x2xf32 [6 -8]"},
-    {"ties share", &pir_op_amax_grad, "axis:[0]", "3xf32 [2 1 2];f32 [2];f32 [6]", "3xf32 [3 0 3]"},
-    {"ties each have it", &pir_op_min_grad, "", "3xf32 [1 2 1];f32 [1];f32 [6];1xi64 [0]", "3xf32 [6 0 6]"},
-    {"expand_as", &pir_op_expand_as_grad, "target_shape:[3]", "1xf32 [0];" G, "1xf32 [18]"},
-    {"index_sample", &pir_op_index_sample_grad, "", "1x2xf32 [0 0];1x3xi64 [1 0 1];1x3xf32 [5 6 7]",
-     "1x2xf32 [6 12]"},
-    {"index_select", &pir_op_index_select_grad, "axis:0", NONE ";3xi32 [2 0 2];" G, "3xf32 [6 0 12]"},
-    {"argsort", &pir_op_argsort_grad, "axis:0", "3xi64 [2 0 1];" NONE ";" G, "3xf32 [6 7 5]"},
-    {"channel_shuffle", &pir_op_channel_shuffle_grad, "groups:2", "1x6x1x1xf32 [0 3 1 4 2 5]",
-     "1x6x1x1xf32 [0 1 2 3 4 5]"},
-    {"concat", &pir_op_concat_grad, "", "1xf32 [0],2xf32 [0 0];" G ";i32 [0]", "1xf32 [5],2xf32 [6 7]"},
-    {"triu", &pir_op_triu_grad, "diagonal:0", "2x2xf32 [1 2 3 4]", "2x2xf32 [1 2 0 4]"},
-    {"evenly", &pir_op_label_smooth, "epsilon:0.5", "1x2xf32 [1 0]", "1x2xf32 [0.75 0.25]"},
-    {"by a prior", &pir_op_label_smooth, "epsilon:0.5", "1x2xf32 [1 0];2xf32 [0.25 0.75]",
-     "1x2xf32 [0.625 0.375]"},
-    {"label_smooth", &pir_op_label_smooth_grad, "epsilon:0.25", G, "3xf32 [3.75 4.5 5.25]"},
-    {"log_loss", &pir_op_log_loss_grad, "epsilon:0.25", "2x1xf32 [0.25 0.25];2x1xf32 [1 0];2x1xf32 [3 3]",
-     "2x1xf32 [-6 3]"},
-    {"bce_loss", &pir_op_bce_loss_grad, "", "2xf32 [0.25 0.25];2xf32 [1 0];2xf32 [3 3]", "2xf32 [-12 4]"},
-};
-
 void add_tests(TCase *tests) {
     add_op_cases(tests, slopes, PIR_COUNT(slopes));
-    add_op_cases(tests, others, PIR_COUNT(others));
 }

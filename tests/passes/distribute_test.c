@@ -128,6 +128,7 @@ START_TEST(distributes) {
                   report.warning_count);
     if (c->warning) ASSERT_CONTAINS(report.warnings[0], c->warning);
     ck_assert_str_eq(report.gradients[0].parameter, "w");
+    /* The backward pass reads the rank's own gradient, not a piece of a reduced bucket. */
     for (const pir_op *op = program->body.first; op; op = op->next)
         if (op->def == &pir_op_relu_grad)
             ck_assert_ptr_null(pir_made_by(pir_operand(op, 1), &pir_op_reshape));

@@ -1,11 +1,21 @@
 /* Optimises the programs in cases/ and cpu_cases/. Besides giving the expected text, each must still compute
  * what it did. */
+#include <math.h>
+
 #include "dialect/verify.h"
+#include "ops/rules.h"
 #include "passes/passes.h"
 #include "runtime/evaluate.h"
 #include "tests/case_files.h"
 #include "tests/programs.h"
 #include "tests/tensor_text.h"
+
+/* Zeros and NaNs survive most wrong rewrites. */
+static bool has_telling_element(const pir_tensor *tensor) {
+    for (size_t i = 0; i < pir_count(tensor); i++)
+        if (isnormal(pir_real_at(tensor, i))) return true;
+    return false;
+}
 
 static void check_same_answers(const char *text) {
     enum { MOST_INPUTS = 4, FREE_DIMENSION = 5 };
@@ -29,10 +39,13 @@ static void check_same_answers(const char *text) {
         }
         ASSERT_OK(pir_runner_run(runners[optimized], ERR));
     }
-    for (size_t i = 0; i < pir_model_output_count(models[0]); i++)
-        ck_assert_msg(compare_tensors(pir_runner_output(runners[1], i), pir_runner_output(runners[0], i),
-                                      1e-5, ERR) == PIR_OK,
+    ck_assert_uint_eq(pir_model_output_count(models[1]), pir_model_output_count(models[0]));
+    for (size_t i = 0; i < pir_model_output_count(models[0]); i++) {
+        const pir_tensor *want = pir_runner_output(runners[0], i);
+        ck_assert_msg(has_telling_element(want), "output %zu is all zeros or NaNs, in:\n%.1500s", i, text);
+        ck_assert_msg(compare_tensors(pir_runner_output(runners[1], i), want, 1e-5, ERR) == PIR_OK,
                       "%s, in:\n%.1500s", test_error.text, text);
+    }
     for (int k = 0; k < 2; k++) {
         pir_runner_free(runners[k]);
         pir_model_free(models[k]);

@@ -105,12 +105,18 @@ START_TEST(shape_arithmetic_stays_on_the_host) {
 END_TEST
 
 START_TEST(weights_go_to_the_device_once_for_all_runners) {
-    ASSERT_OK(open_model(X WEIGHT("w", "2xf32") OP("y", "multiply", "%x, %w") OP("z", "multiply", "%y, %w")
-                             OUTPUT("z", 0),
-                         (pir_options){0}));
+    static const char text[] =
+        X WEIGHT("w", "2xf32") OP("y", "multiply", "%x, %w") OP("z", "multiply", "%y, %w") OUTPUT("z", 0);
+    pir_program *program;
+    ASSERT_OK(parse_test_program(text, &program, ERR)); /* for its weights, which are seeded */
+    const float *w = program->body.first->next->weight->data;
+    const char *squares = pir_arena_format(&arena, "2xf32 [%.9g %.9g]", w[0] * w[0], w[1] * w[1]);
+    pir_program_free(program);
+
+    ASSERT_OK(open_model(text, (pir_options){0}));
     ck_assert_uint_eq(device->uploads, 1);
     for (int i = 1; i <= 2; i++) {
-        ASSERT_OK(run("2xf32 [0 0]", "2xf32 [0 0]"));
+        ASSERT_OK(run("2xf32 [1 1]", squares));
         ck_assert_uint_eq(device->uploads, 1 + (size_t)i);
         pir_runner_free(runner);
         ASSERT_OK(pir_runner_create(model, NULL, &runner, ERR));

@@ -1,6 +1,4 @@
 #include "base/options.h"
-#include "base/text.h"
-#include "runtime/runner.h"
 #include "tests/programs.h"
 #include "tests/runtime/samples.h"
 #include "tests/support.h"
@@ -10,8 +8,7 @@ static void check_run(const pir_model *model, pir_runner *runner, const sample *
     pir_arena arena = {0};
     size_t inputs = pir_model_input_count(model), outputs = pir_model_output_count(model);
     pir_tensors *in = parse_ports(&arena, run->in, inputs), *original = parse_ports(&arena, run->in, inputs);
-    for (size_t i = 0; i < inputs; i++)
-        ASSERT_OK(pir_runner_set_input(runner, pir_model_input_name(model, i), in[i].at[0], ERR));
+    ASSERT_OK(set_all_inputs(model, runner, in, ERR));
     for (int repeat = 0; repeat < (s->keeps_state ? 1 : 2); repeat++) {
         if (run->error) {
             ASSERT_FAILS(pir_runner_run(runner, ERR), run->error);
@@ -28,15 +25,19 @@ static void check_run(const pir_model *model, pir_runner *runner, const sample *
     pir_arena_free(&arena);
 }
 
+/* Optimised and as written, on the CPU and on a device, with and without a trim after each run. */
 START_TEST(samples_give_their_answers) {
-    const sample *s = &samples[_i / 4];
+    const sample *s = &samples[_i / 8];
     pir_options options = {.as_written = _i & 1, .device = _i & 2 ? "mirror" : "cpu"};
     pir_model *model;
     pir_runner *runner;
     ck_assert_msg(make_test_model_with(s->text, &options, &model, ERR) == PIR_OK, "%s: %s", s->name,
                   test_error.text);
     ASSERT_OK(pir_runner_create(model, NULL, &runner, ERR));
-    for (size_t i = 0; i < PIR_COUNT(s->runs) && s->runs[i].in; i++) check_run(model, runner, s, &s->runs[i]);
+    for (size_t i = 0; i < PIR_COUNT(s->runs) && s->runs[i].in; i++) {
+        check_run(model, runner, s, &s->runs[i]);
+        if (_i & 4) pir_runner_trim(runner);
+    }
     pir_runner_free(runner);
     pir_model_free(model);
 }
@@ -84,28 +85,6 @@ START_TEST(an_output_can_be_the_next_input) {
 }
 END_TEST
 
-START_TEST(a_chain_of_ops_runs_in_one_tensor_of_memory) {
-    enum { OPS = 50, COUNT = 1024 };
-    pir_text text = {0};
-    pir_text_put(&text, "(%0) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<-1xf32>\n");
-    for (int i = 0; i < OPS; i++) pir_text_printf(&text, "(%%%d) = 'pd_op.tanh' (%%%d) {}\n", i + 1, i);
-    pir_text_printf(&text, "(%%out) = 'pd_op.fetch' (%%%d) {name:'y',col:0}", OPS);
-    pir_model *model;
-    pir_runner *runner;
-    pir_tensor *x;
-    ASSERT_OK(make_test_model(pir_text_string(&text), true, &model, ERR));
-    ASSERT_OK(pir_runner_create(model, NULL, &runner, ERR));
-    ASSERT_OK(pir_tensor_create(PIR_F32, 1, &(int64_t){COUNT}, &x, ERR));
-    ASSERT_OK(pir_runner_set_input(runner, "x", x, ERR));
-    ASSERT_OK(pir_runner_run(runner, ERR));
-    ck_assert_uint_eq(runner->memory.capacity, COUNT * sizeof(float));
-    pir_tensor_free(x);
-    pir_text_release(&text);
-    pir_runner_free(runner);
-    pir_model_free(model);
-}
-END_TEST
-
 START_TEST(ops_without_kernels_are_reported_together) {
     pir_model *model;
     ASSERT_FAILS(
@@ -120,9 +99,8 @@ START_TEST(ops_without_kernels_are_reported_together) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, samples_give_their_answers, 0, 4 * (int)sample_count);
+    tcase_add_loop_test(tests, samples_give_their_answers, 0, 8 * (int)sample_count);
     tcase_add_test(tests, a_wrong_input_lists_what_the_model_expects);
     tcase_add_test(tests, an_output_can_be_the_next_input);
-    tcase_add_test(tests, a_chain_of_ops_runs_in_one_tensor_of_memory);
     tcase_add_test(tests, ops_without_kernels_are_reported_together);
 }

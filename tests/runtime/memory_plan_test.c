@@ -1,4 +1,5 @@
 #include "base/options.h"
+#include "base/text.h"
 #include "generated/ops.h"
 #include "runtime/runner.h"
 #include "tests/heap_watch.h"
@@ -128,7 +129,9 @@ START_TEST(pieces_that_lie_end_to_end_are_written_in_place) {
         ck_assert_msg(run(s, PIR_TYPE(PIR_F32, joins[_i].rows, joins[_i].columns), x), "%s", test_error.text);
         ck_assert_int_eq(pieces_in_place(s.runner), joins[_i].in_place);
         const pir_tensor *y = pir_runner_output(s.runner, 0);
-        size_t length = (size_t)(joins[_i].rows * joins[_i].columns);
+        size_t length = (size_t)(joins[_i].rows * joins[_i].columns), pieces = 0;
+        while (pieces < PIR_COUNT(joins->multiples) && joins[_i].multiples[pieces] != 0) pieces++;
+        ck_assert_uint_eq(pir_count(y), pieces * length);
         for (size_t i = 0; i < pir_count(y); i++)
             ck_assert_float_eq(((const float *)y->data)[i], joins[_i].multiples[i / length] * x[i % length]);
     }
@@ -147,9 +150,54 @@ START_TEST(pieces_that_interleave_are_copied) {
 }
 END_TEST
 
+/* The ops make %y from the input %x, and must need no more memory than %y has. */
+static void assert_runs_in_one_tensor(const char *ops) {
+    static float x[1024];
+    pir_text text = {0};
+    pir_text_printf(&text, "%s%s\n%s", INPUT("x", "-1xf32"), ops, OUTPUT("y", 0));
+    session s = open_session(pir_text_string(&text), true);
+    ck_assert_msg(run(s, PIR_TYPE(PIR_F32, PIR_COUNT(x)), x), "%s", test_error.text);
+    ck_assert_uint_eq(s.runner->memory.capacity, sizeof x);
+    close_session(s);
+    pir_text_release(&text);
+}
+
+START_TEST(a_chain_of_ops_runs_in_one_tensor) {
+    enum { OPS = 50 };
+    pir_text ops = {0};
+    pir_text_put(&ops, OP("1", "tanh", "%x"));
+    for (int i = 1; i < OPS; i++) pir_text_printf(&ops, "(%%%d) = 'pd_op.tanh' (%%%d) {}\n", i + 1, i);
+    pir_text_printf(&ops, "(%%y) = 'pd_op.tanh' (%%%d) {}", OPS);
+    assert_runs_in_one_tensor(pir_text_string(&ops));
+    pir_text_release(&ops);
+}
+END_TEST
+
+START_TEST(a_chain_of_gradients_runs_in_one_tensor) {
+    assert_runs_in_one_tensor("(%a) = 'pd_op.relu_grad' (%x, %x) {}\n (%b) = 'pd_op.gelu_grad' (%x, %a) {}\n"
+                              "(%y, %unread) = 'pd_op.add_grad' (%x, %x, %b) {}");
+}
+END_TEST
+
+START_TEST(a_gradient_that_nothing_reads_has_no_memory) {
+    assert_runs_in_one_tensor("(%unread, %y) = 'pd_op.multiply_grad' (%x, %x, %x) {}");
+    assert_runs_in_one_tensor("(%y, %unread) = 'pd_op.multiply_grad' (%x, %x, %x) {}");
+}
+END_TEST
+
+START_TEST(an_operand_whose_shape_alone_counts_is_not_kept) {
+    assert_runs_in_one_tensor("(%a) = 'pd_op.tanh' (%x) {}\n (%b) = 'pd_op.add' (%a, %x) {}\n"
+                              "(%c) = 'pd_op.exp' (%b) {}\n (%y) = 'pd_op.flatten_grad' (%a, %c) {}");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, after_the_largest_shape_no_other_takes_a_byte);
     tcase_add_test(tests, growing_shapes_seldom_allocate);
     tcase_add_loop_test(tests, pieces_that_lie_end_to_end_are_written_in_place, 0, PIR_COUNT(joins));
     tcase_add_test(tests, pieces_that_interleave_are_copied);
+    tcase_add_test(tests, a_chain_of_ops_runs_in_one_tensor);
+    tcase_add_test(tests, a_chain_of_gradients_runs_in_one_tensor);
+    tcase_add_test(tests, a_gradient_that_nothing_reads_has_no_memory);
+    tcase_add_test(tests, an_operand_whose_shape_alone_counts_is_not_kept);
 }

@@ -44,7 +44,7 @@ START_TEST(random_spans_never_collide_and_waste_little) {
     size_t all_blocks = 0, all_bounds = 0;
     for (uint64_t round = 0, seed = 1; round < 500; round++) {
         pir_span spans[MOST];
-        for (size_t i = 0, step = 0; i<MOST; i++, step += next_random(&seed) % 4> 0) {
+        for (size_t i = 0, step = 0; i < MOST; i++, step += next_random(&seed) % 4 != 0) {
             size_t life = next_random(&seed) % 5 ? 1 : next_random(&seed) % 20;
             spans[i] = (pir_span){step, step + life, UNIT * (size_t)(1 + next_random(&seed) % 50)};
         }
@@ -63,8 +63,22 @@ START_TEST(random_spans_never_collide_and_waste_little) {
 }
 END_TEST
 
+START_TEST(more_spans_than_are_compared_still_do_not_collide) {
+    enum { COUNT = PIR_MOST_COMPARED + 3 };
+    static pir_span spans[COUNT], *list[COUNT], *work[COUNT];
+    static bool taken[COUNT];
+    for (size_t i = 0; i < COUNT; i++) *(list[i] = &spans[i]) = (pir_span){i, COUNT, .bytes = 1};
+    ck_assert_uint_eq(pir_arrange_spans(list, COUNT, work), COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        if (spans[i].offset >= COUNT || taken[spans[i].offset]) ck_abort_msg("span %zu collides", i);
+        taken[spans[i].offset] = true;
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_chain_swings_between_the_ends_of_the_least_block);
     tcase_add_test(tests, sizes_that_would_overflow_are_refused);
     tcase_add_test(tests, random_spans_never_collide_and_waste_little);
+    tcase_add_test(tests, more_spans_than_are_compared_still_do_not_collide);
 }

@@ -1,7 +1,6 @@
 /* Programs that no exporter writes, but a file may hold. The answers are worked by hand. */
 #include "base/options.h"
 #include "base/text.h"
-#include "runtime/spans.h"
 #include "tests/program_lines.h"
 #include "tests/programs.h"
 #include "tests/support.h"
@@ -99,19 +98,6 @@ START_TEST(a_change_of_size_passes_through_many_loop_values) {
 }
 END_TEST
 
-START_TEST(more_spans_than_are_compared_still_do_not_collide) {
-    enum { COUNT = PIR_MOST_COMPARED + 3 };
-    static pir_span spans[COUNT], *list[COUNT], *work[COUNT];
-    static bool taken[COUNT];
-    for (size_t i = 0; i < COUNT; i++) *(list[i] = &spans[i]) = (pir_span){i, COUNT, .bytes = 1};
-    ck_assert_uint_eq(pir_arrange_spans(list, COUNT, work), COUNT);
-    for (size_t i = 0; i < COUNT; i++) {
-        if (spans[i].offset >= COUNT || taken[spans[i].offset]) ck_abort_msg("span %zu collides", i);
-        taken[spans[i].offset] = true;
-    }
-}
-END_TEST
-
 START_TEST(a_constant_in_a_file_has_no_value) {
     pir_model *model;
     ASSERT_FAILS(make_test_model("(%y) = 'pirogue.constant' () {} : () -> tensor<3xf32>\n" OUTPUT("y", 0), _i,
@@ -134,7 +120,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_content_of_an_outline_is_never_read, 0, 2);
     tcase_add_test(tests, a_change_of_size_passes_through_many_loop_values);
-    tcase_add_test(tests, more_spans_than_are_compared_still_do_not_collide);
     tcase_add_loop_test(tests, a_constant_in_a_file_has_no_value, 0, 2);
     tcase_add_loop_test(tests, program_gives_its_answer, 0, 2 * PIR_COUNT(cases));
 }

@@ -36,36 +36,39 @@ START_TEST(pieces_follow_the_chunk_rule) {
 static const struct {
     const char *mesh, *placements;
     pir_dtype dtype;
-    const char *outcome; /* as printed, or part of the message */
+    const char *printed, *error;
 } notations[] = {
     {"2x1x2:0,1,2,3", "S1,Psum,R", PIR_F32, "S1,P,R on mesh 2x1x2"},
     {"2:2000000000,5", "Pall", PIR_BOOL, "Pall on mesh 2:2000000000,5"},
-    {"2x", "R", PIR_F32, "expected a mesh such as"},
-    {"2x0", "R,R", PIR_F32, "axis 1 of the mesh has no ranks"},
-    {"99999999999999999999", "R", PIR_F32, "expected a mesh such as"},
-    {"256x257", "R,R", PIR_F32, "at most 65536 ranks"},
-    {"1x1x1x1x1x1x1x1x1", "R", PIR_F32, "1 to 8 axes, not 9"},
-    {"2:1,2,3", "R", PIR_F32, "room for 2 ranks, and lists 3"},
-    {"3:4,1,4", "R", PIR_F32, "rank 4 is in the mesh twice"},
-    {"2x2", "R", PIR_F32, "one placement for each axis of the mesh"},
-    {"2x2", "R,Pmean", PIR_F32, "'Pmean' is no placement"},
-    {"2", "S2", PIR_F32, "S2 cuts an axis that the tensor lacks: it has 2"},
-    {"2x2", "P,Pmax", PIR_F32, "partial ops cannot be mixed"},
-    {"2", "Pmin", PIR_C64, "complex64 has no order"},
-    {"2", "Pavg", PIR_BOOL, "bool has no average"},
+    {"2x", "R", PIR_F32, .error = "expected a mesh such as"},
+    {"2x0", "R,R", PIR_F32, .error = "axis 1 of the mesh has no ranks"},
+    {"99999999999999999999", "R", PIR_F32, .error = "expected a mesh such as"},
+    {"256x257", "R,R", PIR_F32, .error = "at most 65536 ranks"},
+    {"1x1x1x1x1x1x1x1x1", "R", PIR_F32, .error = "1 to 8 axes, not 9"},
+    {"2:1,2,3", "R", PIR_F32, .error = "room for 2 ranks, and lists 3"},
+    {"3:4,1,4", "R", PIR_F32, .error = "rank 4 is in the mesh twice"},
+    {"2x2", "R", PIR_F32, .error = "one placement for each axis of the mesh"},
+    {"2x2", "R,Pmean", PIR_F32, .error = "'Pmean' is no placement"},
+    {"2", "S2", PIR_F32, .error = "S2 cuts an axis that the tensor lacks: it has 2"},
+    {"2x2", "P,Pmax", PIR_F32, .error = "partial ops cannot be mixed"},
+    {"2", "Pmin", PIR_C64, .error = "complex64 has no order"},
+    {"2", "Pavg", PIR_BOOL, .error = "bool has no average"},
 };
 
 START_TEST(notation_is_read_printed_or_refused) {
     pir_arena arena = {0};
     pir_text text = {0};
     pir_sharding sharding;
-    if (pir_mesh_parse(notations[_i].mesh, &arena, &sharding.mesh, ERR) == PIR_OK &&
-        pir_placements_parse(notations[_i].placements, &sharding.mesh, &sharding, ERR) == PIR_OK &&
-        pir_sharding_check(&sharding, &PIR_TYPE(notations[_i].dtype, 3, 4), ERR) == PIR_OK) {
-        pir_sharding_describe(&text, &sharding);
-        ck_assert_str_eq(pir_text_string(&text), notations[_i].outcome);
+    pir_status status = pir_mesh_parse(notations[_i].mesh, &arena, &sharding.mesh, ERR);
+    if (status == PIR_OK)
+        status = pir_placements_parse(notations[_i].placements, &sharding.mesh, &sharding, ERR);
+    if (status == PIR_OK) status = pir_sharding_check(&sharding, &PIR_TYPE(notations[_i].dtype, 3, 4), ERR);
+    if (notations[_i].error) {
+        ASSERT_FAILS(status, notations[_i].error);
     } else {
-        ASSERT_CONTAINS(test_error.text, notations[_i].outcome);
+        ASSERT_OK(status);
+        pir_sharding_describe(&text, &sharding);
+        ck_assert_str_eq(pir_text_string(&text), notations[_i].printed);
     }
     pir_text_release(&text);
     pir_arena_free(&arena);

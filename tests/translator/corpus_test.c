@@ -1,5 +1,6 @@
-/* Real files. */
+/* The translator on the real models of the shared folder. */
 #include "base/file.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "dialect/ir.h"
@@ -36,7 +37,6 @@ START_TEST(a_text_dump_equals_its_binary_twin) {
 END_TEST
 
 static const char **runnable;
-static size_t runnable_count;
 
 START_TEST(a_runnable_model_loads_with_all_its_weights) {
     pir_program *program;
@@ -91,8 +91,34 @@ static pir_status convert(const char *from, const char *to) {
     return status;
 }
 
+static size_t count_of(const pir_program *program, const pir_op_def *def) {
+    size_t count = 0;
+    for (const pir_op *op = program->body.first; op; op = pir_op_walk(op)) count += op->def == def;
+    return count;
+}
+
+/* A list of integers may become an attribute, and the gradient of a reshape becomes a reshape. */
+static bool may_be_respelt(const pir_op_def *def) {
+    return def == &pir_op_full_int_array || def == &pir_op_reshape_grad;
+}
+
+/* The old format needs some ops more, so the texts differ. */
+static void assert_no_op_is_lost(const char *from, const char *to, const char *name) {
+    pir_program *before, *after;
+    ASSERT_OK(pir_program_load(from, &(pir_options){.keep_unknown = true}, &before, ERR));
+    ASSERT_OK(pir_program_load(to, &(pir_options){.keep_unknown = true}, &after, ERR));
+    pir_map seen = {0};
+    for (const pir_op *op = before->body.first; op; op = pir_op_walk(op)) {
+        if (may_be_respelt(op->def) || pir_map_get(&seen, op->def->name)) continue;
+        ck_assert(pir_map_put(&seen, &arena, op->def->name, before));
+        size_t had = count_of(before, op->def), has = count_of(after, op->def);
+        ck_assert_msg(has >= had, "%s: %zu of %zu %s are left", name, has, had, op->def->name);
+    }
+    pir_program_free(before);
+    pir_program_free(after);
+}
+
 static const char **programs;
-static size_t program_count;
 
 START_TEST(every_program_is_written_back_and_read_again) {
     const char *folder = pir_path_join(&arena, shared_path("corpus/programs"), programs[_i]), **files;
@@ -103,6 +129,7 @@ START_TEST(every_program_is_written_back_and_read_again) {
         ASSERT_OK(convert(pir_path_join(&arena, folder, files[i]), scratch_path("once.pir")));
         ASSERT_OK(convert(scratch_path("once.pir"), scratch_path("once.pdmodel")));
         ASSERT_OK(convert(scratch_path("once.pdmodel"), scratch_path("twice.pir")));
+        assert_no_op_is_lost(scratch_path("once.pir"), scratch_path("twice.pir"), programs[_i]);
     }
 }
 END_TEST
@@ -121,15 +148,19 @@ START_TEST(running_out_of_memory_is_an_error) {
 }
 END_TEST
 
+static int list_shared(const char *folder, const char ***names) {
+    size_t count;
+    if (pir_folder_list(shared_path(folder), &arena, names, &count, NULL) != PIR_OK || !count) abort();
+    return (int)count;
+}
+
 void add_tests(TCase *tests) {
     require_shared_folder();
-    if (pir_folder_list(shared_path("corpus/runnable"), &arena, &runnable, &runnable_count, NULL) != PIR_OK)
-        abort();
     tcase_add_test(tests, a_text_dump_equals_its_binary_twin);
-    tcase_add_loop_test(tests, a_runnable_model_loads_with_all_its_weights, 0, (int)runnable_count);
+    tcase_add_loop_test(tests, a_runnable_model_loads_with_all_its_weights, 0,
+                        list_shared("corpus/runnable", &runnable));
     tcase_add_test(tests, a_damaged_program_never_crashes);
-    if (pir_folder_list(shared_path("corpus/programs"), &arena, &programs, &program_count, NULL) != PIR_OK)
-        abort();
-    tcase_add_loop_test(tests, every_program_is_written_back_and_read_again, 0, (int)program_count);
+    tcase_add_loop_test(tests, every_program_is_written_back_and_read_again, 0,
+                        list_shared("corpus/programs", &programs));
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error, 0, 3);
 }

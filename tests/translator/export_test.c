@@ -1,4 +1,4 @@
-/* PIR to legacy, from PIR text. tests/python/test_to_legacy.py has Paddle run what is written. */
+/* PIR to legacy, from PIR text. tests/python/translator/test_to_legacy.py has Paddle run what is written. */
 #include "base/file.h"
 #include "base/text.h"
 #include "dialect/parse.h"

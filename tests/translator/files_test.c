@@ -9,6 +9,7 @@
 static pir_arena arena;
 
 #define TENSOR(dims) "type { type: LOD_TENSOR lod_tensor { tensor { data_type: FP32 dims: [" dims "] } } }"
+#define WEIGHT(name, dims) "vars { name: '" name "' persistable: true " TENSOR(dims) " } "
 #define FETCH(name, column)                                                \
     "ops { type: 'fetch' inputs { parameter: 'X' arguments: '" name "' } " \
     "attrs { name: 'col' type: INT i: " column " } }"
@@ -16,14 +17,8 @@ static pir_arena arena;
 /* Fetches the weights NAME, of shape [2], and w_10, of shape [3]. No op reads `unread`. */
 static const char *program_with(const char *name) {
     return pir_arena_format(&arena,
-                            "blocks { idx: 0 parent_idx: -1"
-                            " vars { name: '%s' persistable: true " TENSOR(
-                                "2") " }"
-                                     " vars { name: 'w_10' persistable: true " TENSOR(
-                                         "3") " }"
-                                              " vars { name: 'unread' persistable: true " TENSOR(
-                                                  "1") " }" FETCH("%s", "0") FETCH("w_10", "1") "}",
-                            name, name);
+                            "blocks { idx: 0 parent_idx: -1 " WEIGHT("%s", "2") "%s" FETCH("%s", "0") "%s}",
+                            name, WEIGHT("w_10", "3") WEIGHT("unread", "1"), name, FETCH("w_10", "1"));
 }
 
 static const char *folder;

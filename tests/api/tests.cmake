@@ -1,1 +1,0 @@
-add_dependencies(api_loading_test pirogue-mirror)
