@@ -33,6 +33,7 @@ def topk_ms(elements: int, threads: int) -> float:
     import torch
 
     torch.set_num_threads(threads)
+    torch.manual_seed(0)
     times = []
     for _ in range(TORCH_RUNS):
         magnitudes = torch.randn(elements).abs()

@@ -10,7 +10,7 @@ import itertools
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ import inference_report
 import report
 from harness import agreement, paddle2
 from harness.environments import PeerError
-from harness.paths import BUILD, CORPUS
+from harness.paths import BUILD
 from harness.tensor import Feeds, Model
 from inference_engines import Settings
 from inference_models import MODELS, Subject, chain
@@ -26,7 +26,6 @@ from inference_report import ENGINES, Results
 from worker import Worker, WorkerError
 
 MEASURES = "steady", "start", "memory", "shapes", "flat", "dispatch", "size"
-FAR_BEHIND = 2
 CHAIN_LENGTH = 1000
 RANDOM_SHAPES = 5000
 # The heights and widths that "flat" draws from.
@@ -129,14 +128,6 @@ class Benchmark:
                 working[way] = worker
         return working
 
-    def contenders(self, ways: Iterable[Way], measure: str, subject: Subject, threads: int) -> list[Way]:
-        """New processes are slow to come by, so a peer that is far behind another gets only one."""
-        figures = self.results.of(measure, subject.name, threads)
-        best_peer = min(list(figures.values())[1:], default=0)
-        return [
-            way for way in ways if way.engine == "pirogue" or figures[way.engine] <= FAR_BEHIND * best_peer
-        ]
-
     def fixed_shape(self, subject: Subject, threads: int) -> None:
         measures = self.arguments.measures
         with self.workers:
@@ -146,7 +137,7 @@ class Benchmark:
                 self.results.add("steady", subject.name, threads, way.engine, steady_ms)
         for _ in range(1, self.arguments.starts * ("start" in measures)):
             with self.workers:
-                self.start_all(self.contenders(working, "start", subject, threads), subject, threads)
+                self.start_all(list(working), subject, threads)
 
     def changing_shapes(self, subject: Subject, threads: int) -> None:
         feed_sets = [subject.feeds_at(shape) for shape in subject.spec.other_shapes]
@@ -163,7 +154,7 @@ class Benchmark:
                     self.results.add("shapes", subject.name, threads, way.engine, new_ms)
                     self.results.add("repeated", subject.name, threads, way.engine, repeated_ms)
                     working[way] = worker
-            ways = self.contenders(working, "shapes", subject, threads)
+            ways = list(working)
 
     def flat_memory(self, subject: Subject) -> None:
         heights, widths = FLAT[subject.name]
@@ -216,8 +207,7 @@ def stripped_bytes(library: Path) -> int:
 
 def main() -> None:
     arguments = parse_arguments()
-    if not CORPUS.is_dir():
-        sys.exit(f"The models are in {CORPUS}, which is missing. PIROGUE_SHARED names the folder above it.")
+    report.require_corpus()
     benchmark = Benchmark(arguments)
     results, measures = benchmark.results, arguments.measures
     if "steady" in measures:

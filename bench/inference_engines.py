@@ -167,9 +167,8 @@ class Trial:
         self.run(self.feeds)
         new = repeated = 0.0
         for feeds in feed_sets:
-            copy = {
-                name: Tensor(tensor.array.copy()) for name, tensor in feeds.items()
-            }  # warm for both calls
+            # A fresh copy is in the cache for the first call, as it is for the second.
+            copy = {name: Tensor(tensor.array.copy()) for name, tensor in feeds.items()}
             new += elapsed_ms(functools.partial(self.run, copy))
             repeated += elapsed_ms(functools.partial(self.run, copy))
         self.feeds = copy

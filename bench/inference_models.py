@@ -208,13 +208,9 @@ class Subject:
         return Model(folder / "model.onnx")
 
     def files(self, kind: str, shape: Shape) -> Model:
-        return (
-            self.model
-            if kind == "original"
-            else self.as_onnx(shape)
-            if kind == "onnx"
-            else self.declared_as(shape)
-        )
+        if kind == "original":
+            return self.model
+        return self.as_onnx(shape) if kind == "onnx" else self.declared_as(shape)
 
     def free_shape(self) -> Shape:
         """With -1 for each dimension in which the other shapes differ."""

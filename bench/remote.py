@@ -16,7 +16,7 @@ import numpy as np
 
 import report
 from harness import corpus
-from harness.paths import BUILD, CORPUS
+from harness.paths import BUILD
 from service.servers import Server
 
 HEADING = [
@@ -85,8 +85,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="of each round")
     arguments = parser.parse_args()
-    if not CORPUS.is_dir():
-        sys.exit(f"The models are in {CORPUS}, which is missing. PIROGUE_SHARED names the folder above it.")
+    report.require_corpus()
     case = corpus.case(arguments.model)
     [image] = case.feeds(picture="word_10.png").values()
     with tempfile.TemporaryDirectory() as folder:

@@ -1,10 +1,17 @@
-"""What the benchmarks share: the machine's description, peak memory, and Markdown tables."""
+"""What the benchmarks share: the machine's description, peak memory, the corpus, and Markdown tables."""
 
 import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from harness.paths import CORPUS
+
+
+def require_corpus() -> None:
+    if not CORPUS.is_dir():
+        sys.exit(f"The models are in {CORPUS}, which is missing. PIROGUE_SHARED names the folder above it.")
 
 
 def machine() -> str:

@@ -1,7 +1,8 @@
 /* Pirogue's side of reshard.py. It prints a line of figures for each group of arguments.
- *   reshard-bench plan RUNS [SIDE MESH FROM TO_MESH TO]...   the milliseconds of each plan of three ranks
- *   mpirun -n 4 reshard-bench run RUNS [SIDE MESH FROM TO_MESH TO]...   a checksum, then each run's
- * milliseconds */
+ *   reshard-bench plan RUNS [SIDE MESH FROM TO_MESH TO]...
+ *       the milliseconds of each plan of three ranks
+ *   mpirun -n 4 reshard-bench run RUNS [SIDE MESH FROM TO_MESH TO]...
+ *       a checksum, then each run's milliseconds */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -53,7 +53,7 @@ def compare(side: int, runs: int) -> None:
     rows, ratios = [], []
     for (before, after), (our_sum, *our_ms), (their_sum, *their_ms) in zip(pairs, ours, theirs, strict=True):
         if our_sum != their_sum:
-            sys.exit(f"{before} to {after}: the results differ")
+            sys.exit(f"{before} to {after}: the checksums of the results differ")
         medians = statistics.median(our_ms), statistics.median(their_ms)
         ratios.append(medians[1] / medians[0])
         rows.append([before, after, *map(figure, medians), figure(ratios[-1])])

@@ -54,9 +54,8 @@ class Writer:
         mean, bias = (self.normal(outs, terms=100) for _ in range(2))
         variance, scale = (self.weight(self.rng.uniform(0.5, 1.5, outs)) for _ in range(2))
         x = self.op("pd_op.batch_norm", x, mean, variance, scale, bias, epsilon=1e-5, is_test=True)
-        self.lines[-1] = self.lines[-1].replace(
-            x, ", ".join([x, *(f"{x}_{i}" for i in range(5))]), 1
-        )  # unused results
+        unused_results = "".join(f", {x}_{i}" for i in range(5))
+        self.lines[-1] = self.lines[-1].replace(x, x + unused_results, 1)
         return x
 
     def bottleneck(self, x: str, ins: int, width: int, stride: int) -> str:

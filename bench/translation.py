@@ -5,7 +5,6 @@ time and memory are linear. Each round is a new process; a figure is the best of
 """
 
 import argparse
-import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import report
 from harness import environments, legacy
 from harness.paths import CORPUS
 from harness.tensor import Tensor
-from translating import Round
+from translation_round import Round
 
 PROGRAMS = [
     "mobilenet_v2/__model__",
@@ -38,7 +37,7 @@ ATTRIBUTES: dict[str, list[tuple[str, str, object]]] = {
     "elementwise_add": [("axis", "INT", -1)],
     "scale": [("scale", "FLOAT", 0.5), ("bias", "FLOAT", 0), ("bias_after_scale", "BOOLEAN", True)],
 }
-ENVIRONMENTS = {"pirogue": "openvino", "paddle3": "paddle3"}  # Pirogue's binding needs only NumPy
+ENVIRONMENTS = {"pirogue": "paddle2", "paddle3": "paddle3"}  # Pirogue's binding needs only NumPy
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -82,7 +81,7 @@ def best_rounds(path: Path, engines: list[str], arguments: argparse.Namespace) -
             report.progress(f"{path}: round {number + 1} of {arguments.rounds}, {engine}")
             rounds[engine].append(
                 environments.call(
-                    ENVIRONMENTS[engine], "translating:measure", engine, path, arguments.seconds
+                    ENVIRONMENTS[engine], "translation_round:measure", engine, path, arguments.seconds
                 )
             )
     return [Round(min(r.ms for r in found), min(r.added_mb for r in found)) for found in rounds.values()]
@@ -106,8 +105,8 @@ def size_row(op_count: int, arguments: argparse.Namespace) -> list[str]:
 
 def main() -> None:
     arguments = parse_arguments()
-    if arguments.programs and not CORPUS.is_dir():
-        sys.exit(f"The programs are in {CORPUS}, which is missing. PIROGUE_SHARED names the folder above it.")
+    if arguments.programs:
+        report.require_corpus()
     print(f"{report.machine()}. The ratio is Paddle 3's time divided by Pirogue's.")
     heading = ["Program", "Ops", "KB", "Pirogue, ms", "Paddle 3, ms", "Ratio"]
     report.print_table(
