@@ -1,4 +1,4 @@
-/* Runs a classifier on a .npy file and prints its best class:
+/* Runs a classifier on a .npy file and prints the best class of each item of the batch:
  *     classify examples/digits examples/digits/sample.npy
  */
 #include <stdio.h>
@@ -10,11 +10,15 @@ static pir_status print_best(const pir_tensor *scores, pir_error *err) {
         *err = (pir_error){"the model is no classifier: its first output must be float32 scores"};
         return PIR_INVALID;
     }
+    size_t items = pir_tensor_rank(scores) > 1 ? (size_t)pir_tensor_dims(scores)[0] : 1;
+    size_t classes = pir_tensor_element_count(scores) / items;
     const float *score = pir_tensor_data(scores);
-    size_t best = 0;
-    for (size_t i = 1; i < pir_tensor_element_count(scores); i++)
-        if (score[i] > score[best]) best = i;
-    printf("class %zu, with probability %.3f\n", best, score[best]);
+    for (size_t item = 0; item < items; item++, score += classes) {
+        size_t best = 0;
+        for (size_t i = 1; i < classes; i++)
+            if (score[i] > score[best]) best = i;
+        printf("class %zu, with probability %.3f\n", best, score[best]);
+    }
     return PIR_OK;
 }
 

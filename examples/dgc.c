@@ -50,7 +50,10 @@ static pir_status train(learner *l, pir_dgc *dgc, pir_comm *comm, pir_error *err
     pir_status status = pir_dgc_message_pairs(WEIGHTS, sparsity, &k, err);
     if (status != PIR_OK) return status;
     void *message = malloc(8 * k); /* k indices and k values */
-    if (!message) return PIR_NO_MEMORY;
+    if (!message) {
+        *err = (pir_error){"out of memory"};
+        return PIR_NO_MEMORY;
+    }
 
     for (int step = 0; step < STEPS; step++) {
         compute_gradient(l);
@@ -69,7 +72,7 @@ int main(void) {
     for (int i = 0; i < WEIGHTS; i++) l.truth[i] = sinf((float)i);
     double before = distance_to_truth(&l);
 
-    pir_error err = {"out of memory"};
+    pir_error err;
     pir_comm *comm = NULL;
     pir_dgc *dgc = NULL;
     bool failed = pir_comm_create(NULL, &comm, &err) || pir_dgc_create(NULL, &dgc, &err);

@@ -21,6 +21,7 @@ from chart import Panel, draw
 BUILD = Path(__file__).resolve().parents[2] / "build"
 RANKS, BATCH, TEST_BATCH = 4, 128, 2000
 RATE, MOMENTUM, DECAY = 0.1, 0.5, 5e-4  # DGC clears the velocity of what it sends, so it suits a low momentum
+MEAN, DEVIATION = 73, 90  # of the training set's pixels
 SPARSITY = "0.75,0.9375,0.984375,0.996,0.999"
 THRESHOLD = 2000  # all but the biases and the first filter are compressed
 
@@ -42,6 +43,10 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(
             f"{options.data} lacks the data set; install Debian's dataset-fashion-mnist, or give --data"
         )
+    if not shutil.which(options.pirogue):
+        parser.error(f"there is no command {options.pirogue}; build Pirogue, or give --pirogue")
+    if not shutil.which("mpirun"):
+        parser.error("it needs Open MPI's mpirun, which `tools/setup.sh plugins` installs")
     if options.epochs < 1 or options.images < 2 * BATCH:
         parser.error(f"it takes at least one epoch and {2 * BATCH} images")
     return options
@@ -77,15 +82,13 @@ def read_set(options: argparse.Namespace, name: str) -> tuple[np.ndarray, np.nda
 
     images = read(f"{name}-images-idx3-ubyte.gz", 16).reshape(-1, 1, 28, 28)[: options.images]
     labels = read(f"{name}-labels-idx1-ubyte.gz", 8)[: options.images]
-    return (images.astype(np.float32) - 73) / 90, labels.astype(
-        np.int64
-    )  # the training set's mean and deviation
+    return (images.astype(np.float32) - MEAN) / DEVIATION, labels.astype(np.int64)
 
 
 def call(*words: object) -> str:
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True)
     if done.returncode:
-        sys.exit(done.stderr)
+        sys.exit(done.stderr or f"{words[0]} ended with status {done.returncode}")
     return done.stdout
 
 
@@ -125,19 +128,9 @@ class Experiment:
 
     def accuracy(self, checkpoint: Path) -> float:
         guesses, scores = [], self.out / "scores"
+        model = self.out / "inference.pdmodel", "--params", checkpoint
         for path in self.test_files:
-            model = self.out / "inference.pdmodel"
-            call(
-                self.options.pirogue,
-                "run",
-                model,
-                "--params",
-                checkpoint,
-                "--input",
-                f"image={path}",
-                "-o",
-                scores,
-            )
+            call(self.options.pirogue, "run", *model, "--input", f"image={path}", "-o", scores)
             guesses.append(np.load(scores / "0.npy").argmax(1))
         return 100 * float(np.mean(np.concatenate(guesses) == self.test_labels))
 

@@ -18,8 +18,7 @@ static const char usage[] =
     "for text that is upside down, 'cls' or 'textline_ori' in their names.\n\n"
     "Options:\n"
     "      --dictionary FILE   the recogniser's characters (default: the file in MODELS that fits)\n"
-    "      --side N            looks for text with the longer side at most N, from 32 to 8192 (default: "
-    "960)\n"
+    "      --side N            looks for text with the longer side at most N: 32 to 8192 (default: 960)\n"
     "      --boxes             starts each line with its confidence and its four corners\n"
     "  -h, --help              shows this text\n";
 

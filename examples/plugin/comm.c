@@ -22,6 +22,7 @@ typedef struct {
     element slots[][CHUNK]; /* one for each rank */
 } shared;
 
+/* One rank's state. */
 typedef struct {
     shared *memory;
     char name[PIR_COMM_ID_BYTES]; /* until every rank has opened it */
@@ -31,19 +32,19 @@ typedef struct {
     pir_collective call; /* the one that is under way */
     size_t done;
     bool has_posted;
-} ring;
+} member;
 
 static size_t shared_bytes(int size) {
     return sizeof(shared) + (size_t)size * sizeof(element[CHUNK]);
 }
 
-static void arrive(ring *r) {
-    r->meetings++;
-    r->memory->arrivals++;
+static void arrive(member *m) {
+    m->meetings++;
+    m->memory->arrivals++;
 }
 
-static bool all_arrived(const ring *r) {
-    return r->memory->arrivals >= r->meetings * (unsigned)r->size;
+static bool all_arrived(const member *m) {
+    return m->memory->arrivals >= m->meetings * (unsigned)m->size;
 }
 
 pir_status toy_make_comm_id(void *device, char id[PIR_COMM_ID_BYTES], pir_error *err) {
@@ -55,21 +56,21 @@ pir_status toy_make_comm_id(void *device, char id[PIR_COMM_ID_BYTES], pir_error 
 
 pir_status toy_connect(void *device, const char id[PIR_COMM_ID_BYTES], int rank, int size, void **transport,
                        pir_error *err) {
-    ring *r = malloc(sizeof *r);
-    if (!r) return toy_fail(err, PIR_NO_MEMORY, "out of memory");
-    *r = (ring){MAP_FAILED, .rank = rank, .size = size};
-    memcpy(r->name, id, sizeof r->name);
+    member *m = malloc(sizeof *m);
+    if (!m) return toy_fail(err, PIR_NO_MEMORY, "out of memory");
+    *m = (member){MAP_FAILED, .rank = rank, .size = size};
+    memcpy(m->name, id, sizeof m->name);
     int file = shm_open(id, O_RDWR | O_CREAT, 0600);
     if (file >= 0 && ftruncate(file, (off_t)shared_bytes(size)) == 0)
-        r->memory = mmap(NULL, shared_bytes(size), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        m->memory = mmap(NULL, shared_bytes(size), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (file >= 0) close(file);
-    if (r->memory == MAP_FAILED) {
+    if (m->memory == MAP_FAILED) {
         shm_unlink(id);
-        free(r);
+        free(m);
         return toy_fail(err, PIR_DEVICE, "the toy cannot share memory between ranks");
     }
-    arrive(r);
-    *transport = r;
+    arrive(m);
+    *transport = m;
     return PIR_OK;
 }
 
@@ -81,9 +82,9 @@ static bool supports(void *transport, const pir_collective *c) {
 
 static pir_status start(void *transport, const pir_collective *c, void *stream, void **request,
                         pir_error *err) {
-    ring *r = *request = transport;
-    r->call = *c;
-    r->done = 0;
+    member *m = *request = transport;
+    m->call = *c;
+    m->done = 0;
     return PIR_OK;
 }
 
@@ -95,43 +96,42 @@ static void add(element *to, const element *from, size_t count, pir_dtype dtype)
             to[i].integer += from[i].integer;
 }
 
-static void collect(const ring *r, size_t count) {
-    const pir_collective *c = &r->call;
-    element *out = (element *)c->output + r->done;
-    memcpy(out, r->memory->slots[c->kind == PIR_BROADCAST ? c->root : 0], count * sizeof *out);
-    for (int from = 1; from < r->size; from++)
+static void collect(const member *m, size_t count) {
+    const pir_collective *c = &m->call;
+    element *out = (element *)c->output + m->done;
+    memcpy(out, m->memory->slots[c->kind == PIR_BROADCAST ? c->root : 0], count * sizeof *out);
+    for (int from = 1; from < m->size; from++)
         if (c->kind == PIR_ALL_GATHER)
-            memcpy(out + (size_t)from * c->count, r->memory->slots[from], count * sizeof *out);
+            memcpy(out + (size_t)from * c->count, m->memory->slots[from], count * sizeof *out);
         else if (c->kind == PIR_ALL_REDUCE)
-            add(out, r->memory->slots[from], count, c->dtype);
+            add(out, m->memory->slots[from], count, c->dtype);
 }
 
 /* Each chunk takes two meetings: when all have posted it, and when all have read it. */
-static pir_status poll_ring(void *transport, void *request, bool *done, pir_error *err) {
-    ring *r = transport;
-    const pir_collective *c = &r->call;
-    for (*done = false; all_arrived(r); arrive(r)) {
-        size_t count = c->count - r->done < CHUNK ? c->count - r->done : CHUNK;
-        if (*r->name) shm_unlink(r->name);
-        *r->name = '\0';
+static pir_status advance(void *transport, void *request, bool *done, pir_error *err) {
+    member *m = transport;
+    const pir_collective *c = &m->call;
+    for (*done = false; all_arrived(m); arrive(m)) {
+        size_t count = c->count - m->done < CHUNK ? c->count - m->done : CHUNK;
+        if (*m->name) shm_unlink(m->name);
+        *m->name = '\0';
         if ((*done = !count)) break;
-        if (r->has_posted) {
-            collect(r, count);
-            r->done += count;
-        } else if (c->kind != PIR_BROADCAST || c->root == r->rank) {
-            memcpy(r->memory->slots[r->rank], (const element *)c->input + r->done, count * sizeof(element));
+        if (m->has_posted) {
+            collect(m, count);
+            m->done += count;
+        } else if (c->kind != PIR_BROADCAST || c->root == m->rank) {
+            memcpy(m->memory->slots[m->rank], (const element *)c->input + m->done, count * sizeof(element));
         }
-        r->has_posted = !r->has_posted;
+        m->has_posted = !m->has_posted;
     }
     return PIR_OK;
 }
 
-static void close_ring(void *transport, bool abandon) {
-    ring *r = transport;
-    if (*r->name) shm_unlink(r->name);
-    munmap(r->memory, shared_bytes(r->size));
-    free(r);
+static void leave(void *transport, bool abandon) {
+    member *m = transport;
+    if (*m->name) shm_unlink(m->name);
+    munmap(m->memory, shared_bytes(m->size));
+    free(m);
 }
 
-const pir_comm_table toy_comm = {
-    .supports = supports, .start = start, .poll = poll_ring, .close = close_ring};
+const pir_comm_table toy_comm = {.supports = supports, .start = start, .poll = advance, .close = leave};

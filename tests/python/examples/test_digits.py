@@ -32,7 +32,16 @@ def test_the_command_reads_the_sample(tmp_path):
 def test_the_c_program_reads_the_sample():
     done = classify(FOLDER, SAMPLE)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("class 3, with probability ")
+    assert done.stdout == f"class 3, with probability {paddle2.run(MODEL, FEEDS)[0].array.max():.3f}\n"
+
+
+def test_the_c_program_reads_each_item_of_a_batch(tmp_path):
+    np.save(tmp_path / "scores.npy", np.float32([[0.25, 0.75, 0], [0, 0.125, 0.875]]))
+    echo = write_program(str(tmp_path / "echo.pir"), {"out": "2x3xf32"})
+    assert classify(echo, tmp_path / "scores.npy").stdout.splitlines() == [
+        "class 1, with probability 0.750",
+        "class 2, with probability 0.875",
+    ]
 
 
 def test_the_c_program_reports_a_failure():

@@ -10,12 +10,13 @@ import pytest
 from harness import mpi
 from harness.paths import BUILD, ROOT
 
+SCRIPT = ROOT / "examples/fashion_mnist/run.py"
+
 
 def run_example(folder, *options):
     """Gives the cells of its table as numbers, by row."""
     mpi.require()
-    script = ROOT / "examples" / "fashion_mnist" / "run.py"
-    words = [sys.executable, script, "--pirogue", BUILD / "pirogue", "--out", folder, *options]
+    words = [sys.executable, SCRIPT, "--pirogue", BUILD / "pirogue", "--out", folder, *options]
     done = subprocess.run(
         list(map(str, words)), env=os.environ | mpi.SETTINGS, capture_output=True, text=True
     )
@@ -40,3 +41,10 @@ def test_the_example_loses_at_most_half_a_point(tmp_path):
     assert dense[0] > 88
     assert compressed[0] >= dense[0] - 0.5
     assert ratios[0] >= 270
+
+
+def test_a_missing_command_is_named_before_any_work(tmp_path):
+    words = [sys.executable, SCRIPT, "--pirogue", tmp_path / "absent", "--out", tmp_path / "out"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 2 and "build Pirogue, or give --pirogue" in done.stderr
+    assert not (tmp_path / "out").exists()
