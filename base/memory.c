@@ -54,6 +54,14 @@ bool pir_buffer_reserve(pir_buffer *buffer, size_t bytes, size_t kept) {
     return true;
 }
 
+bool pir_buffer_append(pir_buffer *buffer, size_t *count, const void *item, size_t size) {
+    size_t used = *count * size;
+    if (!pir_buffer_reserve(buffer, used + size, used)) return false;
+    memcpy((char *)buffer->data + used, item, size);
+    ++*count;
+    return true;
+}
+
 void pir_buffer_free(pir_buffer *buffer) {
     pir_free(buffer->data);
     *buffer = (pir_buffer){0};

@@ -196,6 +196,4 @@ static inline pir_status pir_comm_refuse(pir_comm *comm, const char *op, pir_sta
     return of_job == PIR_OK ? status : of_job;
 }
 
-pir_status pir_buffer_append(pir_buffer *items, size_t *count, const void *item, size_t size, pir_error *err);
-
 #endif

@@ -69,18 +69,14 @@ pir_status pir_job_urge(const pir_request *request, pir_error *err) {
     return post_to_unanswered(request, STUCK, &request->call.serial, sizeof request->call.serial, err);
 }
 
-pir_status pir_buffer_append(pir_buffer *items, size_t *count, const void *item, size_t size,
-                             pir_error *err) {
-    size_t used = *count * size;
-    if (!pir_buffer_reserve(items, used + size, used)) return pir_out_of_memory(err);
-    memcpy((char *)items->data + used, item, size);
-    ++*count;
-    return PIR_OK;
+static pir_status keep_claim(pir_job *job, const pir_claim *claim, pir_error *err) {
+    return pir_buffer_append(&job->claims, &job->claim_count, claim, sizeof *claim) ? PIR_OK
+                                                                                    : pir_out_of_memory(err);
 }
 
 pir_status pir_job_claim(pir_job *job, pir_claim claim, pir_error *err) {
     PIR_CHECK(post_to_all(job, CLAIMING, &claim, sizeof claim, err));
-    return pir_buffer_append(&job->claims, &job->claim_count, &claim, sizeof claim, err);
+    return keep_claim(job, &claim, err);
 }
 
 static pir_status hear_call(pir_job *job, int process, const pir_call *call, pir_error *err) {
@@ -90,7 +86,9 @@ static pir_status hear_call(pir_job *job, int process, const pir_call *call, pir
         if (met) return PIR_OK;
     }
     pir_early_call early = {.process = process, .call = *call};
-    return pir_buffer_append(&job->early_calls, &job->early_count, &early, sizeof early, err);
+    return pir_buffer_append(&job->early_calls, &job->early_count, &early, sizeof early)
+               ? PIR_OK
+               : pir_out_of_memory(err);
 }
 
 static void hear_stuck(pir_job *job, int process, uint64_t serial) {
@@ -121,8 +119,7 @@ pir_status pir_job_listen(pir_job *job, bool *heard, pir_error *err) {
     switch (got.kind) {
     case CALLING: return job->status == PIR_OK ? hear_call(job, process, &got.call, err) : PIR_OK;
     case STUCK: hear_stuck(job, process, got.serial); break;
-    case CLAIMING:
-        return pir_buffer_append(&job->claims, &job->claim_count, &got.claim, sizeof got.claim, err);
+    case CLAIMING: return keep_claim(job, &got.claim, err);
     case FAILED:
         if (job->status != PIR_OK) break;
         stop(job, got.status, &got.error);

@@ -69,7 +69,8 @@ KERNEL(class_loss_gradient, pir_gpu_classifying) {
 /* One block. */
 KERNEL(accuracy, pir_gpu_marking) {
     SHARED int correct;
-    if (THREAD == 0) correct = 0;
+    const bool is_first = THREAD == 0;
+    if (is_first) correct = 0;
     BARRIER();
     EACH_INDEX(sample, p.samples) {
         const pir_long label = load_integer(BUFFER(char, 1), p.label_dtype, sample);
@@ -80,7 +81,7 @@ KERNEL(accuracy, pir_gpu_marking) {
         if (found) ATOMIC_ADD(&correct, 1);
     }
     BARRIER();
-    if (THREAD != 0) return;
+    if (!is_first) return;
     *BUFFER(float, 2) = p.samples ? (float)correct / (float)p.samples : 0;
     *BUFFER(int, 3) = correct;
     *BUFFER(int, 4) = (int)p.samples;
