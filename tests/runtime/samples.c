@@ -1,14 +1,9 @@
 #include "tests/runtime/samples.h"
 
 #include "base/error.h"
+#include "tests/program_lines.h"
 
-#define INPUT(name, type) "(%" name ") = 'pd_op.feed' () {name:'" name "',col:0} : () -> tensor<" type ">\n"
-#define OUTPUT(name, col) "(%out" #col ") = 'pd_op.fetch' (%" name ") {name:'" name "',col:" #col "}\n"
-#define OP(result, op, operands) "(%" result ") = 'pd_op." op "' (" operands ") {}\n"
-#define NUMBER(name, dtype, value) \
-    "(%" name ") = 'pd_op.full' () {shape:[1],dtype:" dtype ",value:" #value "}\n"
-#define INTS(name, values) "(%" name ") = 'pd_op.full_int_array' () {dtype:int64,value:[" values "]}\n"
-#define YIELD(operands) "() = 'cf.yield' (" operands ") {}\n}\n"
+#define NUMBER(name, dtype, value) FULL(name, "1", dtype, value)
 /* Opens a loop that runs %n times, counting in %i; NEXT closes it. */
 #define LOOP(results, operands, arguments)                                                                  \
     NUMBER("zero", "int64", 0)                                                                              \
@@ -38,7 +33,7 @@ const sample samples[] = {
     {"a shape that comes from an input's content",
      INPUT("x", "-1xf32") INPUT("shape", "2xi64") OP("y", "reshape", "%x, %shape") OP("z", "relu", "%y") OUTPUT("z", 0),
      {{"4xf32 [1 -2 3 4]; 2xi64 [2 2]", "2x2xf32 [1 0 3 4]"},
-      {"4xf32 [1 -2 3 4]; 2xi64 [3 2]", .error = "pd_op.reshape"},
+      {"4xf32 [1 -2 3 4]; 2xi64 [3 2]", .error = "(pd_op.reshape): cannot reshape float32 [4] to float32 [3, 2]"},
       {"4xf32 [1 -2 3 4]; 2xi64 [1 4]", "1x4xf32 [1 0 3 4]"}}},
 
     {"a failed plan leaves the runner usable",
@@ -52,7 +47,7 @@ const sample samples[] = {
      {{"3x1xf32 [1 2 4] lod[0 1 3]", "2x1xf32 [1 6]; 3x1xf32 [1 2 4] lod[0 1 3]"},
       {"3x1xf32 [1 2 4] lod[0 3]", "1x1xf32 [7]; 3x1xf32 [1 2 4] lod[0 3]"},
       {"3x1xf32 [1 2 4] lod[0 2]", .error = "LoD offsets end at 2, but there are 3 rows"},
-      {"3x1xf32 [1 2 4]", .error = "LoD"}}},
+      {"3x1xf32 [1 2 4]", .error = "has no LoD"}}},
 
     {"a LoD that a kernel makes reaches the ops after it",
      INPUT("x", "-1x1xf32") INPUT("offsets", "-1xi32") OP("cut", "lod_reset", "%x, %offsets") OP("y", "relu", "%cut")
