@@ -50,9 +50,10 @@ static pir_status find_obstacles(report *r, const char *path, const pir_options 
     pir_program *program = NULL;
     pir_error why;
     const pir_summary_weights *weights = &r->summary.weights;
-    pir_status status = pir_program_load(path, options, &program, &why) == PIR_OK
-                            ? check_ops(r, program, err)
-                            : note(r, why.text, NULL, err);
+    pir_status status = pir_program_load(path, options, &program, &why);
+    if (status == PIR_NO_MEMORY)
+        return pir_fail(err, status, "%s", why.text); /* no finding about the model */
+    status = status == PIR_OK ? check_ops(r, program, err) : note(r, why.text, NULL, err);
     pir_program_free(program);
     if (status != PIR_OK || !weights->count || weights->path) return status;
     return note(r, "its weights were not found; put them beside it, or give --params", NULL, err);

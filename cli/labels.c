@@ -60,10 +60,10 @@ pir_status load_labels(const char *path, pir_arena *arena, labels *loaded, pir_e
     *loaded = (labels){path};
     PIR_CHECK(pir_file_read(path, MAX_LABELS_BYTES, &bytes, &size, err));
     char *text = pir_arena_substring(arena, bytes, size);
-    bool is_text = strlen(bytes) == size && is_utf8(bytes);
+    pir_status encoding = strlen(bytes) == size ? check_utf8(bytes) : PIR_INVALID;
     pir_free(bytes);
-    if (!text) return pir_out_of_memory(err);
-    PIR_REQUIRE(err, is_text, "%s is not in the encoding UTF-8; save it as that", path);
+    if (!text || encoding == PIR_NO_MEMORY) return pir_out_of_memory(err);
+    PIR_REQUIRE(err, encoding == PIR_OK, "%s is not in the encoding UTF-8; save it as that", path);
     const char *stand_in = pir_format_stand_in(text);
     PIR_REQUIRE(err, !stand_in, "%s has no labels: it is %s", path, stand_in);
     PIR_CHECK(split_lines(text, arena, loaded, err));

@@ -1,16 +1,23 @@
 #include "cli/print.h"
 
+#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/utf8.h"
 
-bool is_utf8(const char *text) {
-    json_t *string = json_string(text);
-    bool is_valid = string != NULL;
+/* jansson gives NULL for bytes that are not UTF-8 and when it lacks memory. Only errno tells which. */
+static pir_status make_string(const char *text, json_t **string) {
+    errno = 0;
+    *string = json_string(text);
+    return *string ? PIR_OK : errno == ENOMEM ? PIR_NO_MEMORY : PIR_INVALID;
+}
+
+pir_status check_utf8(const char *text) {
+    json_t *string;
+    pir_status status = make_string(text, &string);
     json_decref(string);
-    return is_valid;
+    return status;
 }
 
 static void put_printable(pir_text *out, const char *text, size_t length) {
@@ -33,8 +40,8 @@ void put_message(pir_text *out, const char *message, const char *indent) {
 
 json_t *json_text(const char *text) {
     if (!text) return json_null();
-    json_t *string = json_string(text);
-    if (string) return string;
+    json_t *string;
+    if (make_string(text, &string) != PIR_INVALID) return string;
     pir_text printable = {0};
     put_name(&printable, text);
     if (!printable.failed) string = json_string(pir_text_string(&printable));
@@ -69,19 +76,23 @@ double to_places(double value, int places) {
     return round(value * scale) / scale;
 }
 
-pir_status print_json(pir_text *out, json_t *value, pir_error *err) {
-    enum { DIGITS = 15 }; /* the most that show no binary noise, as in 0.10000000000000001 */
-    char *text = json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS));
-    json_decref(value);
-    if (!text) return pir_out_of_memory(err);
-    for (const char *c = text; *c; c++) /* jansson leaves this one control character as it is */
-        if (*c == '\x7f')
+static int append_json(const char *bytes, size_t size, void *out) {
+    for (const char *c = bytes; c < bytes + size; c++)
+        if (*c == '\x7f') /* jansson leaves this one control character as it is */
             pir_text_put(out, "\\u007F");
         else
             pir_text_append(out, c, 1);
+    return 0;
+}
+
+/* json_dumps would leave out a key for which its buffer failed to grow. */
+pir_status print_json(pir_text *out, json_t *value, pir_error *err) {
+    enum { DIGITS = 15 }; /* the most that show no binary noise, as in 0.10000000000000001 */
+    out->failed |=
+        json_dump_callback(value, append_json, out, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS)) != 0;
+    json_decref(value);
     pir_text_put(out, "\n");
-    free(text);
-    return PIR_OK;
+    return pir_text_status(out, err);
 }
 
 void warn_of_fallbacks(const pir_model *model) {

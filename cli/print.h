@@ -8,7 +8,8 @@
 #include "base/type.h"
 #include "pirogue/model.h"
 
-bool is_utf8(const char *text);
+/* PIR_INVALID if it is not UTF-8; PIR_NO_MEMORY if there is no telling. */
+pir_status check_utf8(const char *text);
 /* A name from a file, made safe for a terminal. */
 void put_name(pir_text *out, const char *name);
 /* The same for a message, whose later lines get `indent`. */
@@ -32,7 +33,7 @@ json_t *json_with(json_t *array, json_t *item);
 json_t *json_merged(json_t *object, json_t *more);
 /* Rounded to that many decimal places. */
 double to_places(double value, int places);
-/* Takes over `value`. */
+/* Takes over `value`. A failure marks `out` too, so that no part of it is shown. */
 pir_status print_json(pir_text *out, json_t *value, pir_error *err);
 
 #endif

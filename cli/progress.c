@@ -99,7 +99,7 @@ static pir_status print_json_line(const narrator *n, const pir_progress *p, pir_
     if (n->traffic)
         failures |= json_object_set_new(step, "sent_bytes", json_integer((json_int_t)p->step_bytes));
     pir_text line = {.failed = failures != 0};
-    PIR_CHECK(print_json(&line, step, err));
+    (void)print_json(&line, step, err); /* a failure stays in the text */
     return write_results(&line, err);
 }
 
@@ -166,6 +166,7 @@ pir_status narrate_step(void *closure, const pir_progress *p, pir_error *err) {
 /* ---- The end. ---- */
 
 static void put_compression(pir_text *text, const pir_distribution_report *report) {
+    if (!report->gradient_count) return;
     size_t count = 0, elements = 0, all_elements = 0;
     const pir_gradient_info *end = report->gradients + report->gradient_count;
     for (const pir_gradient_info *g = report->gradients; g < end; g++) {

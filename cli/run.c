@@ -49,10 +49,12 @@ static json_t *json_outputs(const session *s, summary shown) {
             output = json_merged(output, json_pack("{s:o}", "top", json_top(top_of(shown, i))));
         outputs = json_with(outputs, output);
     }
-    json_t *rank = shown.names_rank ? json_integer(pir_comm_rank(shown.comm)) : NULL;
-    if (!shown.reports) return json_pack("{s:o*,s:o}", "rank", rank, "outputs", outputs);
-    return json_pack("{s:o*,s:o,s:o}", "rank", rank, "outputs", outputs, "ranks",
-                     json_rank_reports(shown.reports, pir_comm_size(shown.comm)));
+    json_t *all = shown.names_rank
+                      ? json_pack("{s:i s:o}", "rank", pir_comm_rank(shown.comm), "outputs", outputs)
+                      : json_pack("{s:o}", "outputs", outputs);
+    if (!shown.reports) return all;
+    return json_merged(
+        all, json_pack("{s:o}", "ranks", json_rank_reports(shown.reports, pir_comm_size(shown.comm))));
 }
 
 static pir_status run_once(session *s, arguments *args, pir_text *out, pir_error *err) {

@@ -204,12 +204,13 @@ static bool has_parameters(const pir_block *block) {
 }
 
 /* Paddle saves no weights file for a model that has none, but clients name one all the same. */
-static bool names_needless_file(const char *path, const char *params) {
-    pir_program *program;
-    if (access(params, F_OK) == 0 || pir_program_load(path, NULL, &program, NULL) != PIR_OK) return false;
-    bool is_needless = !has_parameters(pir_program_body(program));
+static pir_status name_weights(pir_options *options, const char *path, const char *params, pir_error *err) {
+    pir_program *program = NULL;
+    if (access(params, F_OK) != 0 && pir_program_load(path, NULL, &program, err) == PIR_NO_MEMORY)
+        return PIR_NO_MEMORY;
+    bool is_needless = program && !has_parameters(pir_program_body(program));
     pir_program_free(program);
-    return is_needless;
+    return is_needless ? PIR_OK : pir_options_set_params(options, params, err);
 }
 
 static pir_status load(const PD_Config *config, pir_options *options, pir_model **model, pir_error *err) {
@@ -222,13 +223,14 @@ static pir_status load(const PD_Config *config, pir_options *options, pir_model 
     if (config->source == PD_FROM_FILES && is_folder_and_prefix(path, params) &&
         snprintf(prefix, sizeof prefix, "%s/%s", path, params) < PATH_MAX)
         return pir_model_load(prefix, options, model, err);
-    pir_status status =
-        names_needless_file(path, params) ? PIR_OK : pir_options_set_params(options, params, err);
+    pir_status status = name_weights(options, path, params, err);
     return status == PIR_OK ? pir_model_load(path, options, model, err) : status;
 }
 
 static bool is_usable(const char *call, const PD_Config *config) {
-    if (config->is_invalid) return pd_fail(call, "the config is marked invalid; make a new one");
+    if (config->is_invalid)
+        return pd_fail(
+            call, "the config is marked invalid, or memory ran out for one of its settings; make a new one");
     if (config->source == PD_FROM_MEMORY ? !config->program.bytes : !*pd_or_empty(path_of(config)))
         return pd_fail(call, "the config names no model; call PD_ConfigSetModel, PD_ConfigSetModelDir or "
                              "PD_ConfigSetModelBuffer first");

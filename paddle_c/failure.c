@@ -6,18 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "paddle_c/pd_inference_api.h"
 
 static _Thread_local pir_error latest;
-
-/* A model's names may hold characters that steer a terminal. In UTF-8, U+0080 to U+009F start with 0xc2. */
-static void hide_controls(unsigned char *text) {
-    for (; *text; text++)
-        if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
-            text[0] = text[1] = '?';
-        else if ((*text < ' ' && *text != '\n') || *text == 0x7f)
-            *text = '?';
-}
 
 void pd_report(const char *call, const char *format, ...) {
     int length = snprintf(latest.text, sizeof latest.text, "%s: ", call);
@@ -25,7 +17,7 @@ void pd_report(const char *call, const char *format, ...) {
     va_start(args, format);
     vsnprintf(latest.text + length, sizeof latest.text - (size_t)length, format, args);
     va_end(args);
-    hide_controls((unsigned char *)latest.text);
+    pir_make_printable(latest.text, true); /* the names come from a model or a client */
     fprintf(stderr, "paddle_inference_c: %s\n", latest.text);
 }
 

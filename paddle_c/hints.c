@@ -95,6 +95,7 @@ void PD_ConfigInsertPass(PD_Config *config, size_t index, const char *pass) {
     if (index > hints->pass_count) index = hints->pass_count;
     if (!passes || !(passes[index] = pd_give_text(__func__, pass))) {
         free((void *)passes);
+        config->is_invalid = true;
         return;
     }
     for (size_t i = 0; i < hints->pass_count; i++) passes[i + (i >= index)] = hints->passes[i];

@@ -79,6 +79,7 @@ static bool require_shape(const char *call, const pd_input *input) {
 
 void *pd_input_reserve(const char *call, pd_input *input, pir_dtype dtype) {
     input->filled = 0;
+    input->lacks_room = false;
     if (!require_shape(call, input)) return NULL;
     if (dtype != input->dtype) forget_whole(input);
     input->dtype = dtype;
@@ -86,9 +87,9 @@ void *pd_input_reserve(const char *call, pd_input *input, pir_dtype dtype) {
         forget_whole(input);
         pir_tensor_free(input->storage);
         pir_error err;
-        if (!pd_succeeded(call, pir_tensor_create(dtype, input->rank, input->dims, &input->storage, &err),
-                          &err))
-            return NULL;
+        pir_status status = pir_tensor_create(dtype, input->rank, input->dims, &input->storage, &err);
+        input->lacks_room = status == PIR_NO_MEMORY;
+        if (!pd_succeeded(call, status, &err)) return NULL;
     }
     input->filled = bytes_of(input);
     return pir_tensor_mutable_data(input->storage);
@@ -106,12 +107,14 @@ void pd_input_copy(const char *call, pd_input *input, pir_dtype dtype, const voi
 static bool is_complete(const char *call, const pd_input *input) {
     if (!require_shape(call, input)) return false;
     if (input->lacks_lod)
-        return pd_fail(call, "the LoD of input \"%s\" was refused; set it again", input->name);
-    return input->filled >= bytes_of(input) ||
-           pd_fail(
-               call,
-               "input \"%s\" has no data for its shape; call PD_TensorCopyFromCpu* after PD_TensorReshape",
-               input->name);
+        return pd_fail(call, "the LoD of input \"%s\" was refused, or memory ran out for it; set it again",
+                       input->name);
+    if (input->filled >= bytes_of(input)) return true;
+    if (input->lacks_room)
+        return pd_fail(call, "input \"%s\" has no data, as memory ran out for it", input->name);
+    return pd_fail(
+        call, "input \"%s\" has no data for its shape; call PD_TensorCopyFromCpu* after PD_TensorReshape",
+        input->name);
 }
 
 const pir_tensor *pd_input_tensor(const char *call, pd_input *input) {

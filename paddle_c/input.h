@@ -23,6 +23,7 @@ typedef struct {
 
     pir_tensor *storage; /* it only grows, so that a client's pointer to it outlasts a reshape */
     size_t filled;       /* the bytes of it that the client last gave */
+    bool lacks_room;     /* memory ran out for the last that it gave */
 
     pd_level *lod;
     size_t lod_levels;

@@ -71,6 +71,7 @@ pir_status pir_endpoint_resolve(const pir_endpoint *endpoint, pir_addresses *add
     }
     uv_loop_close(&loop);
     if (addresses->count) return PIR_OK;
+    if (failure == UV_ENOMEM || failure == UV_EAI_MEMORY) return pir_out_of_memory(err);
     return pir_fail(err, PIR_IO, "cannot find the host %s: %s", endpoint->host,
                     uv_strerror(failure ? failure : UV_EAI_NODATA));
 }

@@ -128,15 +128,16 @@ static pir_status read_reply(pir_call *call, const pir_frame *reply, pir_error *
 }
 
 static pir_status status_of(pir_rpc_code code) {
+    if (code == PIR_RPC_NO_MEMORY) return PIR_NO_MEMORY;
     bool is_refusal = code >= PIR_RPC_NO_SERVICE && code <= PIR_RPC_BAD_TOKEN;
     return !code ? PIR_OK : is_refusal || code == PIR_RPC_FAILED ? PIR_INVALID : PIR_IO;
 }
 
 static void note_outcome(pir_call *call, const pir_frame *reply, pir_rpc_code code, const pir_error *reason) {
     pir_error fault;
-    if (reply && read_reply(call, reply, &fault) != PIR_OK) {
-        pir_error_prepend(&fault, "the reply is refused");
-        code = PIR_RPC_BAD_REPLY;
+    pir_status status = reply ? read_reply(call, reply, &fault) : PIR_OK;
+    if (status != PIR_OK) {
+        code = pir_unread_reply(status, &fault);
         reason = &fault;
     }
     call->code = code;

@@ -150,7 +150,7 @@ static bool take_frame(pir_connection *c) {
     if (frame.meta) pir_request_authenticate(c, frame.meta);
     if (c->is_ending) return false;
     if (status != PIR_OK)
-        pir_connection_dismiss(c, frame.meta ? &frame.meta->correlation_id : NULL, PIR_RPC_BAD_REQUEST,
+        pir_connection_dismiss(c, frame.meta ? &frame.meta->correlation_id : NULL, pir_refusal_code(status),
                                &reason);
     if (!frame.payload) return false;
     wait_afresh(c);
@@ -202,10 +202,29 @@ static void turn_away(pir_connection *c) {
     if (c->server->turned_away > MOST_TURNED_AWAY) hang_up(c);
 }
 
+static void spare_socket_closed(uv_handle_t *socket) {
+    pir_server *server = socket->loop->data;
+    bool is_awaited = server->spare_socket_is_awaited;
+    server->spare_socket_is_busy = server->spare_socket_is_awaited = false;
+    if (is_awaited) pir_connection_accept(server);
+}
+
+/* Closes a connection that there is no memory for. Until it is accepted, libuv offers no other. */
+static void shed(pir_server *server) {
+    if (server->spare_socket_is_busy) {
+        server->spare_socket_is_awaited = true;
+        return;
+    }
+    server->spare_socket_is_busy = true;
+    uv_tcp_init(&server->loop, &server->spare_socket);
+    (void)uv_accept((uv_stream_t *)&server->listener, (uv_stream_t *)&server->spare_socket);
+    uv_close((uv_handle_t *)&server->spare_socket, spare_socket_closed);
+}
+
 void pir_connection_accept(pir_server *server) {
     pir_connection *c = pir_alloc(1, sizeof *c);
-    if (!c) { /* libuv offers no other connection until this one is accepted, so the server would be deaf */
-        pir_server_stop(server);
+    if (!c) {
+        shed(server);
         return;
     }
     *c = (pir_connection){.open_handles = 2,

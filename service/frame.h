@@ -26,6 +26,7 @@ enum { PIR_MAX_META_BYTES = 16 << 10 };
 
 typedef enum {
     PIR_RPC_OK,
+    PIR_RPC_NO_MEMORY = 12, /* the client's. brpc's numbers below 1000 are those of errno */
     PIR_RPC_NO_SERVICE = 1001,
     PIR_RPC_NO_METHOD = 1002,
     PIR_RPC_BAD_REQUEST = 1003,
@@ -39,6 +40,11 @@ typedef enum {
     PIR_RPC_STOPPING = 2003,
     PIR_RPC_AT_LIMIT = 2004,
 } pir_rpc_code;
+
+/* How a server answers a failure to take a request in. Only PIR_INVALID is the peer's fault. */
+static inline pir_rpc_code pir_refusal_code(pir_status status) {
+    return status == PIR_OK ? PIR_RPC_OK : status == PIR_INVALID ? PIR_RPC_BAD_REQUEST : PIR_RPC_FAILED;
+}
 
 static inline ProtobufCBinaryData pir_bytes_of(const char *text) {
     return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};

@@ -125,10 +125,6 @@ const pir_cut *pir_host_cut(const pir_host *host) {
 
 /* ---- What the actions share. ---- */
 
-static pir_rpc_code refusal(pir_status status) {
-    return status == PIR_OK ? PIR_RPC_OK : status == PIR_INVALID ? PIR_RPC_BAD_REQUEST : PIR_RPC_FAILED;
-}
-
 /* Two ranges may have the same names at their ends, and would then give a wrong answer in silence. */
 static pir_status check_range(const pir_host *host, const pir_heter_request *request, pir_error *err) {
     pir_range_text own = pir_range_describe(host->cut.settings.range);
@@ -209,7 +205,7 @@ static pir_status run(pir_host *host, pir_errand *e, pir_error *err) {
 
 pir_rpc_code pir_host_run_task(pir_host *host, pir_errand *e, pir_error *err) {
     pir_status status = bind_inputs(host, e, err);
-    if (status != PIR_OK) return refusal(status);
+    if (status != PIR_OK) return pir_refusal_code(status);
     return run(host, e, err) == PIR_OK ? PIR_RPC_OK : PIR_RPC_FAILED;
 }
 
@@ -271,10 +267,10 @@ static pir_status check_state_call(const pir_host *host, const pir_heter_request
 
 pir_rpc_code pir_host_get_state(pir_host *host, pir_errand *e, pir_error *err) {
     pir_status status = check_state_call(host, e->request, err);
-    return refusal(status == PIR_OK ? get_state(host, e, err) : status);
+    return pir_refusal_code(status == PIR_OK ? get_state(host, e, err) : status);
 }
 
 pir_rpc_code pir_host_put_state(pir_host *host, pir_errand *e, pir_error *err) {
     pir_status status = check_state_call(host, e->request, err);
-    return refusal(status == PIR_OK ? put_state(host, e, err) : status);
+    return pir_refusal_code(status == PIR_OK ? put_state(host, e, err) : status);
 }

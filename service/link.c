@@ -66,6 +66,11 @@ static void fail_all(queue *q, pir_rpc_code code, const pir_error *reason) {
     while (q->first) fail(pull(q, NULL), code, reason);
 }
 
+pir_rpc_code pir_unread_reply(pir_status status, pir_error *reason) {
+    if (status == PIR_NO_MEMORY) return pir_within(reason, PIR_RPC_NO_MEMORY, "the reply cannot be read");
+    return pir_within(reason, PIR_RPC_BAD_REPLY, "the reply is refused");
+}
+
 /* ---- Deadlines. ---- */
 
 static void expire(uv_timer_t *timer);
@@ -130,11 +135,14 @@ static void lose(pir_link *link, pir_rpc_code code, const pir_error *reason) {
 
 static void lose_by(pir_link *link, int failure) {
     pir_error reason;
+    pir_rpc_code code;
     if (failure == UV_EOF)
-        pir_error_set(&reason, "the server closed the connection before it replied");
+        code = pir_fail(&reason, PIR_RPC_ENDED, "the server closed the connection before it replied");
+    else if (failure == UV_ENOBUFS) /* the inbox had no room to offer */
+        code = pir_unread_reply(pir_out_of_memory(&reason), &reason);
     else
-        pir_error_set(&reason, "the connection broke: %s", uv_strerror(failure));
-    lose(link, failure == UV_EOF ? PIR_RPC_ENDED : PIR_RPC_BROKEN, &reason);
+        code = pir_fail(&reason, PIR_RPC_BROKEN, "the connection broke: %s", uv_strerror(failure));
+    lose(link, code, &reason);
 }
 
 static void take_reply(pir_link *link, const pir_frame *reply) {
@@ -168,9 +176,9 @@ static void receive(uv_stream_t *socket, ssize_t count, const uv_buf_t *room) {
     while (link->current == c) {
         pir_frame frame;
         pir_error reason;
-        if (pir_inbox_take(&c->inbox, *link->limit, &link->arena, &frame, &reason) != PIR_OK) {
-            pir_error_prepend(&reason, "the reply is refused");
-            lose(link, PIR_RPC_BAD_REPLY, &reason);
+        pir_status status = pir_inbox_take(&c->inbox, *link->limit, &link->arena, &frame, &reason);
+        if (status != PIR_OK) {
+            lose(link, pir_unread_reply(status, &reason), &reason);
         } else if (frame.payload) {
             take_reply(link, &frame);
         } else {
@@ -216,11 +224,15 @@ static void dial(pir_link *link, size_t address, int last_failure) {
     for (hang_up(link); address < link->addresses.count; hang_up(link)) {
         last_failure = start_connecting(link, address++);
         if (!last_failure) return;
+        if (last_failure == UV_ENOMEM) break; /* or the next address's refusal would hide it */
     }
     pir_error reason;
-    pir_error_set(&reason, "cannot connect: %s; is 'pirogue serve' listening there?",
-                  uv_strerror(last_failure));
-    fail_all(&link->unsent, PIR_RPC_BROKEN, &reason);
+    pir_rpc_code code =
+        last_failure == UV_ENOMEM
+            ? pir_fail(&reason, PIR_RPC_NO_MEMORY, "cannot connect: out of memory")
+            : pir_fail(&reason, PIR_RPC_BROKEN, "cannot connect: %s; is 'pirogue serve' listening there?",
+                       uv_strerror(last_failure));
+    fail_all(&link->unsent, code, &reason);
 }
 
 /* A request waits here until the socket has taken those before it, so one that times out is never sent. */

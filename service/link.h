@@ -21,6 +21,9 @@ typedef struct pir_exchange {
     struct pir_exchange *next;
 } pir_exchange;
 
+/* The code for a failure to read a reply, whose reason it completes. */
+pir_rpc_code pir_unread_reply(pir_status status, pir_error *reason);
+
 typedef struct pir_link pir_link;
 
 /* `limit`, on the size of a reply, must outlive the link. */

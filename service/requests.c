@@ -66,9 +66,8 @@ static pir_rpc_code route(const Pirogue__RpcRequestMeta *target, pir_host_action
 
 static pir_rpc_code decode(const uint8_t *bytes, size_t size, pir_arena *arena, pir_heter_request **message,
                            pir_error *err) {
-    pir_status status =
-        pir_message_decode(&pirogue__heter_request__descriptor, bytes, size, arena, (void **)message, err);
-    return status == PIR_OK ? PIR_RPC_OK : status == PIR_INVALID ? PIR_RPC_BAD_REQUEST : PIR_RPC_FAILED;
+    return pir_refusal_code(
+        pir_message_decode(&pirogue__heter_request__descriptor, bytes, size, arena, (void **)message, err));
 }
 
 /* Encoders put the command first, which spares the loop from decoding the large messages. */
@@ -179,10 +178,10 @@ static pir_rpc_code perform(const pir_server *server, request *r, size_t runner,
         return pir_fail(err, PIR_RPC_BAD_REQUEST, "the message has two commands");
     code = r->action(server->host, &errand, err);
     if (code) return code;
-    if (pir_packet_reply(&r->id, &errand.response, server->settings.limits.message_bytes, &r->reply, err) ==
-        PIR_OK)
-        return PIR_RPC_OK;
-    return pir_within(err, PIR_RPC_BAD_REPLY, "the reply");
+    pir_status status =
+        pir_packet_reply(&r->id, &errand.response, server->settings.limits.message_bytes, &r->reply, err);
+    if (status == PIR_OK) return PIR_RPC_OK;
+    return pir_within(err, status == PIR_NO_MEMORY ? PIR_RPC_FAILED : PIR_RPC_BAD_REPLY, "the reply");
 }
 
 void pir_request_perform(void *server, pir_job *job, size_t runner) {

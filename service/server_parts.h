@@ -45,6 +45,8 @@ struct pir_server {
 
     uv_loop_t loop;
     uv_tcp_t listener;
+    uv_tcp_t spare_socket; /* for closing a connection when memory has run out */
+    bool spare_socket_is_busy, spare_socket_is_awaited;
     uv_async_t has_replies, must_stop;
     pir_connection *connections;
     size_t admitted, turned_away;

@@ -44,9 +44,13 @@ static pir_status apply_shape(const input_set *inputs, const shape_argument *sha
     return PIR_OK;
 }
 
-static input_source source_of(const char *text) {
-    if (pir_path_kind_of(text) != PIR_PATH_FILE && looks_typed(text)) return INPUT_TYPED;
-    return is_picture(text) ? INPUT_PICTURE : INPUT_NPY;
+static pir_status find_source(model_input *input, pir_error *err) {
+    input->source = INPUT_TYPED;
+    if (pir_path_kind_of(input->text) != PIR_PATH_FILE && looks_typed(input->text)) return PIR_OK;
+    bool is_picture;
+    PIR_CHECK(recognize_picture(input->text, &is_picture, err));
+    input->source = is_picture ? INPUT_PICTURE : INPUT_NPY;
+    return PIR_OK;
 }
 
 static pir_status load_npy(model_input *input, pir_error *err) {
@@ -70,7 +74,7 @@ static pir_status load_input(const input_set *inputs, const input_argument *give
     const pir_type *wanted = &input->wanted.declared;
     PIR_REQUIRE(err, !input->text, "the input '%s' is given twice", name);
     input->text = given->path;
-    input->source = source_of(input->text);
+    PIR_CHECK(find_source(input, err));
     if (input->source == INPUT_TYPED)
         PIR_TRY(err, parse_typed_input(input->text, wanted, &input->tensor, err), "input \"%s\"", name);
     else if (input->source == INPUT_PICTURE)

@@ -1,5 +1,6 @@
 #include "cli/input/picture.h"
 
+#include <errno.h>
 #include <libexif/exif-data.h>
 #include <math.h>
 #include <stb_image.h>
@@ -7,15 +8,17 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-/* ---- Decoding ---- */
+/* ---- Decoding. When stb_image or libexif lacks memory, only errno tells that from a bad file. ---- */
 
-bool is_picture(const char *path) {
+pir_status recognize_picture(const char *path, bool *is_picture, pir_error *err) {
     pir_reader reader;
     int width, height, channels;
-    if (pir_reader_open(&reader, path, NULL) != PIR_OK) return false;
-    bool is_known = stbi_info_from_file(reader.stream, &width, &height, &channels);
+    PIR_CHECK(pir_reader_open(&reader, path, err));
+    errno = 0;
+    *is_picture = stbi_info_from_file(reader.stream, &width, &height, &channels);
+    int failure = !*is_picture && (errno == ENOMEM || ferror(reader.stream)) ? errno : 0;
     pir_reader_close(&reader);
-    return is_known;
+    return failure ? pir_system_failure(err, "read", path, failure) : PIR_OK;
 }
 
 /* From 1 to 8 if the file says, as a camera's does. */
@@ -52,9 +55,11 @@ static pir_status read_pixels(char *bytes, int size, picture *p, pir_error *err)
     int channels;
     FILE *stream = fmemopen(bytes, (size_t)size + 1, "rb");
     if (!stream) return pir_out_of_memory(err);
+    errno = 0;
     p->pixels = stbi_load_from_file(stream, &p->width, &p->height, &channels, PICTURE_CHANNELS);
-    bool is_whole = ftell(stream) <= size;
+    bool lacks_memory = !p->pixels && errno == ENOMEM, is_whole = ftell(stream) <= size;
     fclose(stream);
+    if (lacks_memory) return pir_out_of_memory(err);
     PIR_REQUIRE(err, is_whole, "the picture is cut short; copy or download it again");
     PIR_REQUIRE(err, p->pixels, "the picture cannot be decoded (%s); save it again as JPEG or PNG",
                 stbi_failure_reason());
@@ -64,7 +69,9 @@ static pir_status read_pixels(char *bytes, int size, picture *p, pir_error *err)
 static pir_status decode(char *file, int size, picture *p, pir_error *err) {
     const uint8_t *bytes = (const uint8_t *)file;
     int width = 0, height = 0, channels;
-    stbi_info_from_memory(bytes, size, &width, &height, &channels);
+    errno = 0;
+    if (!stbi_info_from_memory(bytes, size, &width, &height, &channels) && errno == ENOMEM)
+        return pir_out_of_memory(err); /* or the limit would go unchecked */
     PIR_REQUIRE(err, (int64_t)width * height <= MAX_PICTURE_PIXELS,
                 "%dx%d is more than the limit of %d pixels", width, height, MAX_PICTURE_PIXELS);
     PIR_REQUIRE(err, *file != 'P' || !stbi_is_16_bit_from_memory(bytes, size), /* stb_image misreads it */
@@ -74,7 +81,10 @@ static pir_status decode(char *file, int size, picture *p, pir_error *err) {
     p->corner = p->pixels;
     p->right = PICTURE_CHANNELS;
     p->down = p->width * p->right;
-    orient(p, orientation_of(bytes, (size_t)size));
+    errno = 0;
+    int orientation = orientation_of(bytes, (size_t)size);
+    if (!orientation && errno == ENOMEM) return pir_out_of_memory(err);
+    orient(p, orientation);
     return PIR_OK;
 }
 

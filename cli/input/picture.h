@@ -22,7 +22,7 @@ typedef struct {
 } picture;
 
 /* Goes by the file's first bytes. */
-bool is_picture(const char *path);
+pir_status recognize_picture(const char *path, bool *is_picture, pir_error *err);
 /* Free it even after a failure. */
 pir_status picture_load(const char *path, picture *p, pir_error *err);
 void picture_free(picture *p);

@@ -10,6 +10,7 @@
 #include "runtime/seeded_input.h"
 #include "tests/case_files.h"
 #include "tests/faults/injector/sweep.h"
+#include "tests/passes/sharding_comment.h"
 #include "tests/programs.h"
 
 typedef struct work work;
@@ -20,12 +21,12 @@ struct work {
     stage *run;
     const char *text;
     bool starts_parsed;
-    bool is_long; /* it allocates too often to fail every call */
     pir_program *program;
     pir_text made, usual;
 };
 
 static const char *saved_path;
+static size_t cases_swept, cases_refused;
 
 /* ---- Stages. ---- */
 
@@ -55,19 +56,8 @@ static pir_status write_legacy(work *w, pir_error *err) {
     return PIR_OK;
 }
 
-/* The first line is like "// 2x2 rank=1 x=S0,R w=R,S1". */
 static pir_status shard(work *w, pir_error *err) {
-    char line[200];
-    snprintf(line, sizeof line, "%.*s", (int)strcspn(w->text, "\n"), w->text);
-    pir_mesh mesh;
-    pir_sharding sharding;
-    PIR_CHECK(pir_mesh_parse(strtok(line + strlen("//"), " "), &w->program->arena, &mesh, err));
-    for (const char *name; (name = strtok(NULL, "="));) {
-        const char *value = strtok(NULL, " ");
-        if (strcmp(name, "rank") == 0) continue;
-        PIR_CHECK(pir_placements_parse(value, &mesh, &sharding, err));
-        PIR_CHECK(pir_shard_source(w->program, name, &sharding, err));
-    }
+    PIR_CHECK(apply_sharding_comment(w->text, w->program, &(int){0}, err));
     PIR_CHECK(pir_lower_shardings(w->program, 1, err));
     return print(w, err);
 }
@@ -137,8 +127,9 @@ static pir_text sweep(const char *title, work w) {
                        attempt(&w, ERR) == PIR_OK;
     if (is_accepted) pir_text_append(&w.usual, pir_text_string(&w.made), w.made.length);
     release(&w);
+    ++*(is_accepted ? &cases_swept : &cases_refused);
     const trial t = {title, &w, prepare, attempt, compare};
-    if (is_accepted) (w.is_long ? fail_each_place : fail_enough_calls)(&t, ALLOCATIONS);
+    if (is_accepted) fail_enough_calls(&t, ALLOCATIONS);
     return w.usual;
 }
 
@@ -156,8 +147,8 @@ static void parse_and_print(const char *title, const char *input, const char *pi
 }
 
 static void write_and_read_json(const char *title, const char *input, const char *pir) {
-    pir_text json = sweep(title, (work){write_json, pir, .starts_parsed = true, .is_long = true});
-    if (json.length) sweep_only(title, (work){load, pir_text_string(&json), .is_long = true});
+    pir_text json = sweep(title, (work){write_json, pir, .starts_parsed = true});
+    if (json.length) sweep_only(title, (work){load, pir_text_string(&json)});
     pir_text_release(&json);
 }
 
@@ -190,10 +181,13 @@ static const struct {
 };
 
 START_TEST(every_rule_reports_that_memory_ran_out) {
+    cases_swept = cases_refused = 0;
     saved_path = scratch_path("case.pdmodel");
     for (size_t i = 0; i < PIR_COUNT(sweeps->folders) && sweeps[_i].folders[i]; i++)
         visit_cases(sweeps[_i].folders[i], sweeps[_i].visit);
+    printf("%zu cases swept, and %zu refused with no fault. ", cases_swept, cases_refused);
     report_faults(sweeps[_i].name);
+    ck_assert_uint_gt(cases_swept, 3 * cases_refused);
 }
 END_TEST
 

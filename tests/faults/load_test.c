@@ -1,6 +1,7 @@
 /* Loading a model from each format, and from each place where its weights may be. */
 #include "base/options.h"
 #include "dialect/ir.h"
+#include "tests/faults/folders.h"
 #include "tests/faults/injector/sweep.h"
 #include "tests/faults/small_model.h"
 #include "tests/support.h"

@@ -2,10 +2,10 @@
  */
 #include "base/options.h"
 #include "tests/faults/injector/sweep.h"
-#include "tests/kernels/tensor_text.h"
 #include "tests/programs.h"
 #include "tests/runtime/samples.h"
 #include "tests/support.h"
+#include "tests/tensor_text.h"
 
 enum { MOST_RUNS = PIR_COUNT(samples->runs) };
 

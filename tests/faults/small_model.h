@@ -1,4 +1,4 @@
-/* A small model in each format, and the files around it. It computes x * w + b. */
+/* A small model in each format. It computes x * w + b. */
 #ifndef PIR_TESTS_FAULTS_SMALL_MODEL_H
 #define PIR_TESTS_FAULTS_SMALL_MODEL_H
 
@@ -17,9 +17,6 @@ pir_program *make_small_model(model_version version);
 void save_small_model(model_version version, const char *path);
 /* Runs the program and frees it. Fails if it is neither version. */
 pir_status identify_small_model(pir_program *program, model_version *version, pir_error *err);
-
-/* Makes the folder, or removes all that is in it. */
-void empty_folder(const char *path);
-size_t count_files(const char *folder);
+pir_status identify_file(const char *path, model_version *version, pir_error *err);
 
 #endif

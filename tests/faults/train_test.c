@@ -5,8 +5,8 @@
 #include "base/process.h"
 #include "devices/comm.h"
 #include "runtime/train/trainer.h"
+#include "tests/faults/folders.h"
 #include "tests/faults/injector/sweep.h"
-#include "tests/faults/small_model.h"
 #include "tests/programs.h"
 #include "tests/support.h"
 

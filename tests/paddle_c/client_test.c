@@ -141,7 +141,7 @@ START_TEST(lod_goes_in_and_comes_out) {
         PD_TwoDimArraySizeDestroy(lod);
     }
     feed(c, 1, (float[2]){0});
-    ASSERT_REFUSED(PD_PredictorRun(c.predictor), "LoD");
+    ASSERT_REFUSED(PD_PredictorRun(c.predictor), "LoD offsets end at 3, but there are 1 rows");
     level.size = 0;
     PD_TensorSetLod(c.x, &(PD_TwoDimArraySize){1, levels});
     ASSERT_REFUSED(PD_PredictorRun(c.predictor), "the LoD of input \"x\" was refused");
@@ -188,6 +188,9 @@ START_TEST(a_wrong_handle_does_no_harm) {
     ASSERT_REFUSED(PD_PredictorGetOutputHandle(c.predictor, "y"),
                    "there is no output \"y\"; the model has \"same\", \"twice\", \"equal\"");
     ASSERT_REFUSED(PD_PredictorGetInputHandle(c.predictor, "\033[2J\xc2\x9b\xc2\xb5"), "\"?[2J??\xc2\xb5\"");
+    /* NOLINTNEXTLINE(misc-misleading-bidirectional): a right-to-left override, and a byte that is not UTF-8
+     */
+    ASSERT_REFUSED(PD_PredictorGetInputHandle(c.predictor, "x\xe2\x80\xaey\xffz"), "\"x???y?z\"");
     ASSERT_REFUSED(PD_PredictorGetInputHandle(c.predictor, NULL), "the name is NULL");
     feed(c, 1, (float[]){1, 2});
     ck_assert(PD_PredictorRun(c.predictor));

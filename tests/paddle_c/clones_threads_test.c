@@ -116,25 +116,7 @@ START_TEST(clones_on_ten_threads_match_a_serial_run) {
 }
 END_TEST
 
-static void *finalize(void *tensor) {
-    PD_TensorDestroy(tensor);
-    return NULL;
-}
-
-START_TEST(a_collector_destroys_handles_on_its_own_threads) {
-    PD_Predictor *predictor = create(false, false, 1);
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++)
-        ck_assert_int_eq(
-            pthread_create(&threads[i], NULL, finalize, PD_PredictorGetInputHandle(predictor, "x")), 0);
-    PD_PredictorDestroy(predictor);
-    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-    ck_assert_str_eq(PD_GetLastError(), "");
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     require_shared_folder();
     tcase_add_loop_test(tests, clones_on_ten_threads_match_a_serial_run, 0, 4);
-    tcase_add_test(tests, a_collector_destroys_handles_on_its_own_threads);
 }

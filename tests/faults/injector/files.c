@@ -27,7 +27,10 @@ INTERCEPT(FILE *, fopen, const char *path, const char *mode) {
 }
 
 INTERCEPT(size_t, fread, void *bytes, size_t size, size_t count, FILE *file) {
-    if (!FAILS_UNLESS_KILLING) return __real_fread(bytes, size, count, file);
+    int before = errno;
+    bool is_in_memory = fileno(file) < 0;
+    errno = before;
+    if (is_in_memory || !FAILS_UNLESS_KILLING) return __real_fread(bytes, size, count, file);
     unreadable = file;
     return 0;
 }

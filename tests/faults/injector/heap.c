@@ -2,10 +2,10 @@
  * each counts. protobuf-c allocates from an arena too. */
 #include <errno.h>
 #include <jansson.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #include "base/arena.h"
 #include "tests/faults/injector/injector.h"
@@ -23,8 +23,13 @@ INTERCEPT(void *, calloc, size_t count, size_t size) {
     return STRIKES(ALLOCATIONS) ? NULL : counted(__real_calloc(count, size));
 }
 
+static void *reallocate(void *old, size_t size);
+
 INTERCEPT(void *, realloc, void *old, size_t size) {
-    if (STRIKES(ALLOCATIONS)) return NULL;
+    return STRIKES(ALLOCATIONS) ? NULL : reallocate(old, size);
+}
+
+static void *reallocate(void *old, size_t size) {
     return old ? __real_realloc(old, size) : counted(__real_realloc(old, size));
 }
 
@@ -39,7 +44,7 @@ INTERCEPT(void, free, void *block) {
     __real_free(block);
 }
 
-/* The C library allocates for these two, but their callers free. */
+/* The C library allocates for these, but their callers free. */
 INTERCEPT(char *, strdup, const char *text) {
     return STRIKES(ALLOCATIONS) ? NULL : counted(__real_strdup(text));
 }
@@ -51,9 +56,8 @@ INTERCEPT(ssize_t, getline, char **line, size_t *room, FILE *file) {
     return length;
 }
 
-INTERCEPT(int, pthread_create, pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *),
-          void *with) {
-    return STRIKES(ALLOCATIONS) ? EAGAIN : __real_pthread_create(thread, how, run, with);
+INTERCEPT(FILE *, fmemopen, void *bytes, size_t size, const char *mode) {
+    return STRIKES(ALLOCATIONS) ? NULL : counted(__real_fmemopen(bytes, size, mode));
 }
 
 /* ---- Arenas. ---- */
@@ -124,7 +128,17 @@ __attribute__((constructor)) static void intercept_jansson(void) {
     json_set_alloc_funcs(note_caller, __real_free);
     json_decref(json_loads("\"longer than the buffer starts out\"", JSON_DECODE_ANY, NULL));
     grows_token = first_callers[1];
-    if (grows_token == first_callers[0])
+    if (grows_token == first_callers[0]) {
         puts("jansson's callers cannot be told apart, so none of them fails");
+        if (getenv("CI")) exit(EXIT_FAILURE);
+    }
     json_set_alloc_funcs(allocate_for_jansson, __wrap_free);
+}
+
+/* ---- libuv. ---- */
+
+/* It aborts if it cannot lengthen its table of descriptors, which is all that it reallocates here. So that
+ * call is spared. */
+__attribute__((constructor)) static void intercept_libuv(void) {
+    uv_replace_allocator(__wrap_malloc, reallocate, __wrap_calloc, __wrap_free);
 }

@@ -7,9 +7,9 @@
 _Atomic long resources_held;
 
 static fault plan;
-static bool is_armed;
-static size_t calls;
-static const char *first_failed;
+static _Atomic bool is_armed;
+static _Atomic size_t calls;
+static const char *_Atomic first_failed;
 static uintptr_t stack_base;
 
 void arm_fault(fault planned) {
@@ -44,7 +44,8 @@ bool fault_would_kill(void) {
 }
 
 bool fault_strikes(fault_kind kind, const char *call, const void *caller) {
-    if (!is_armed || kind != plan.kind) return false;
+    if (!is_armed || kind != plan.kind || (plan.thread && plan.thread != number_of_this_thread()))
+        return false;
     if (first_failed ? plan.effect == FAIL_ONCE : plan.nth ? ++calls != plan.nth : !is_new_place(caller))
         return false;
     if (plan.effect == KILL) raise(SIGKILL);

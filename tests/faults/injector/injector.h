@@ -12,11 +12,15 @@ typedef struct {
     fault_kind kind;
     fault_effect effect;
     size_t nth; /* from 1; with 0, the first that comes from a place in the code where none has failed yet */
+    size_t thread; /* the one whose calls count, by its number; with 0, all */
 } fault;
 
 void arm_fault(fault planned);
 /* Gives the name of the first call that failed, or NULL if the fault was not reached. */
 const char *disarm_fault(void);
+
+/* Makes this thread number 1. Those that start from now on follow, in their order. */
+void renumber_threads(void);
 
 /* Blocks of the heap, and open files and folders. */
 extern _Atomic long resources_held;
@@ -25,6 +29,7 @@ extern bool links_are_refused;
 
 /* ---- For the intercepted calls. ---- */
 
+size_t number_of_this_thread(void);
 bool fault_would_kill(void);
 bool fault_strikes(fault_kind kind, const char *call, const void *caller);
 #define STRIKES(kind) fault_strikes((kind), __func__ + sizeof "__wrap", __builtin_return_address(0))

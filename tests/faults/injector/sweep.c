@@ -11,12 +11,18 @@
 
 static size_t injected[FAULT_KINDS], kills;
 
+/* The reason is "Input/output error", so a path's slash has to come before it. */
+static bool names_file_and_reason(const char *message) {
+    const char *reason = strstr(message, strerror(EIO));
+    return reason && (memchr(message, '/', (size_t)(reason - message)) || strstr(message, "standard output"));
+}
+
 static pir_status check_report(const outcome *result, const char *message, pir_error *err) {
     if (result->status == PIR_OK || result->fault.effect == KILL) return PIR_OK;
     bool is_right = result->fault.kind == ALLOCATIONS
                         ? result->status == PIR_NO_MEMORY &&
                               (strstr(message, "memory") || strstr(message, "cannot start"))
-                        : result->status == PIR_IO && strstr(message, strerror(EIO)) && strchr(message, '/');
+                        : result->status == PIR_IO && names_file_and_reason(message);
     PIR_REQUIRE(err, result->failed_call && is_right, "it gave status %d", result->status);
     return PIR_OK;
 }
@@ -47,8 +53,10 @@ static void attempt_here(const trial *t, int victim, outcome *result, pir_error 
 static bool try_once(const trial *t, fault planned, int victim) {
     static const char *const effects[] = {"failing once", "failing for good", "a kill"};
     pir_error message = {""}, problem;
+    planned.thread = t->thread;
     outcome result = {planned};
     long held = resources_held;
+    renumber_threads();
     if (t->prepare) t->prepare(t->job);
     if (planned.effect == KILL)
         attempt_in_child(t, &result, &message);
@@ -76,12 +84,11 @@ void fail_every_call(const trial *t, fault_kind kind) {
     sweep(t, kind, FAIL_FOR_GOOD);
 }
 
-void fail_each_place(const trial *t, fault_kind kind) {
-    while (try_once(t, (fault){kind, FAIL_ONCE}, 0)) continue;
-}
-
 void fail_enough_calls(const trial *t, fault_kind kind) {
-    (getenv("PIROGUE_EVERY_FAULT") ? fail_every_call : fail_each_place)(t, kind);
+    if (getenv("PIROGUE_EVERY_FAULT"))
+        fail_every_call(t, kind);
+    else
+        while (try_once(t, (fault){kind, FAIL_ONCE}, 0)) continue;
 }
 
 void kill_at_every_call(const trial *t) {

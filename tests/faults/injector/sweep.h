@@ -21,14 +21,15 @@ typedef struct {
     pir_status (*check)(void *job, const outcome *result, pir_error *err);
     pir_comm *comm;           /* with several ranks, all make the sweep, and each in turn gets the faults */
     bool leaks_are_uncounted; /* memory passes to or from a plug-in, so only a sanitizer can tell */
+    size_t thread; /* the one that meets the faults: 1 is the test's, 2 the first that a try starts. With 0,
+                      any */
 } trial;
 
 /* Fails the Nth call, once and then for good, for each N that the attempt reaches. The attempt must succeed,
  * or give the status and the reason of that kind of fault, and nothing may leak. */
 void fail_every_call(const trial *t, fault_kind kind);
-/* Fails one call from each place in the code where none has failed yet in this process. */
-void fail_each_place(const trial *t, fault_kind kind);
-/* The second, or with PIROGUE_EVERY_FAULT set the first. */
+/* The same with PIROGUE_EVERY_FAULT set. Otherwise it fails one call from each place in the code where none
+ * has failed yet in this process. */
 void fail_enough_calls(const trial *t, fault_kind kind);
 /* Makes the attempt in a child process, which is killed at the Nth file operation that could change the disk.
  */

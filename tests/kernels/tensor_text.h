@@ -1,1 +1,0 @@
-#include "tests/tensor_text.h"
