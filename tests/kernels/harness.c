@@ -6,6 +6,7 @@
 #include "tests/kernels/inference_check.h"
 #include "tests/kernels/on_device.h"
 #include "tests/kernels/row_check.h"
+#include "tests/kernels/test_device.h"
 
 static const op_manner alone = {"alone", .threads = 1};
 
@@ -54,7 +55,7 @@ START_TEST(op_cases_on_the_device) {
 END_TEST
 
 void add_op_cases(TCase *tests, const pir_op_case *cases, size_t count) {
-    if (!row_count) tcase_add_test(tests, op_cases_on_the_device);
+    if (!row_count && has_test_device()) tcase_add_test(tests, op_cases_on_the_device);
     if (count > MAX_ROWS - row_count) abort();
     tcase_add_loop_test(tests, op_case, (int)row_count, (int)(row_count + count));
     for (size_t i = 0; i < count; i++) rows[row_count++] = &cases[i];

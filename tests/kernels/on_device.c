@@ -159,7 +159,6 @@ static void note_reached(const pir_device_table *table, const bool *ran) {
 }
 
 void check_rows_on_device(const pir_op_case *const *rows, size_t count) {
-    if (!test_stream()) return;
     const pir_device_table *table = test_stream()->device->table;
     pir_arena arena = {0};
     bool *ran = test_alloc(&arena, table->kernel_count + 1, sizeof *ran);

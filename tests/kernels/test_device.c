@@ -30,21 +30,28 @@ static pir_status open_test_device(pir_error *err) {
 }
 
 pir_stream *test_stream(void) {
-    if (stream || open_test_device(ERR) == PIR_OK) return stream;
-    ck_assert_msg(!getenv("CI"), "%s", test_error.text);
-    printf("skipped on the device: %s\n", test_error.text);
-    return NULL;
+    if (!stream) ASSERT_OK(open_test_device(ERR));
+    return stream;
 }
 
-void require_test_device(void) {
+bool has_test_device(void) {
+    enum { EXIT_ABSENT = 3 };
+    (void)fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
-        if (open_test_device(ERR) != PIR_OK) skip_program(test_error.text);
-        exit(EXIT_SUCCESS);
+        if (open_test_device(ERR) == PIR_OK) exit(EXIT_SUCCESS);
+        printf("the tests on the device are left out: %s\n", test_error.text);
+        exit(getenv("CI") ? EXIT_FAILURE : EXIT_ABSENT);
     }
     int status;
     if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status)) exit(EXIT_FAILURE);
-    if (WEXITSTATUS(status) != EXIT_SUCCESS) exit(WEXITSTATUS(status));
+    if (WEXITSTATUS(status) == EXIT_ABSENT) return false;
+    if (WEXITSTATUS(status) != EXIT_SUCCESS) exit(EXIT_FAILURE);
+    return true;
+}
+
+void require_test_device(void) {
+    if (!has_test_device()) skip_program("every test here needs the device");
 }
 
 /* ---- Staging ---- */

@@ -5,11 +5,12 @@
 
 #include "tests/kernels/op_call.h"
 
-/* Call it first in add_tests. With no device the whole program says why and counts as skipped; in CI it
- * fails. */
+/* For add_tests. With no device it says why; in CI it then fails the program. */
+bool has_test_device(void);
+/* The same, and with no device the whole program counts as skipped. */
 void require_test_device(void);
 
-/* A stream of the device, which stays open until the test ends. With no device: NULL, and in CI a failure. */
+/* A stream of the device, which stays open until the test ends. */
 pir_stream *test_stream(void);
 
 /* For op_call_run, until the next call. It takes the tensors to the device, with guards, and brings all back.
