@@ -79,9 +79,11 @@ static size_t donor_of(const planner *p, size_t index, size_t port, size_t item,
     size_t at = pir_step_port_start(step, def->storage_operand) + item;
     const pir_slot *operand = pir_slot_at(p->runner, step->operands, at);
     if (operand->on_device != result->on_device) return SIZE_MAX;
-    bool elementwise = def->storage == PIR_STORAGE_REUSES;
-    if (elementwise && !(result->planned && pir_type_equal(&result->tensor.type, &operand->tensor.type)))
+    bool reuses = def->storage == PIR_STORAGE_REUSES;
+    if (reuses && !(result->planned && pir_type_equal(&result->tensor.type, &operand->tensor.type)))
         return SIZE_MAX;
+    /* Ops with more operands, such as batch_norm, may read one after they have written a result. */
+    bool elementwise = reuses && step->op->def->operand_count == 2;
     return may_overwrite(p, index, at, elementwise) ? at : SIZE_MAX;
 }
 
