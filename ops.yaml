@@ -594,7 +594,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: reciprocal, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: reciprocal, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: reciprocal, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -605,7 +605,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: sqrt, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: sqrt, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: sqrt, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -616,7 +616,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: rsqrt, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: rsqrt, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: rsqrt, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -627,7 +627,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: exp, data_type: out, cpu: [f32, f64], simd: {types: [f32]}}
-  gpu: {func: unary, with: exp, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: exp, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -638,7 +638,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: expm1, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: expm1, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: expm1, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -649,7 +649,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: log, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: log, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: log, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -660,7 +660,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: log2, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: log2, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: log2, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -671,7 +671,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: log10, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: log10, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: log10, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -682,7 +682,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: log1p, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: log1p, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: log1p, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -693,7 +693,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: sin, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: sin, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: sin, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -704,7 +704,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: cos, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: cos, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: cos, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -715,7 +715,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: tan, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: tan, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: tan, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -726,7 +726,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: asin, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: asin, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: asin, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -737,7 +737,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: acos, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: acos, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: acos, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -748,7 +748,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: atan, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: atan, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: atan, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -759,7 +759,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: sinh, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: sinh, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: sinh, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -770,7 +770,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: cosh, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: cosh, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: cosh, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -781,7 +781,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: tanh, data_type: out, cpu: [f32, f64], simd: {types: [f32], supports: true}}
-  gpu: {func: tanh, types: [f32, f16, bf16]}
+  gpu: {func: tanh, types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -792,7 +792,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: asinh, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: asinh, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: asinh, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -803,7 +803,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: acosh, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: acosh, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: acosh, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -814,7 +814,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: atanh, data_type: out, cpu: [f32, f64]}
-  gpu: {func: unary, with: atanh, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: atanh, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -825,7 +825,7 @@
   inplace: (x -> out)
   infer_meta: {func: real_function, param: [x], spmd_rule: elementwise}
   kernel: {func: erf, data_type: out, cpu: [f32, f64], simd: {types: [f32]}}
-  gpu: {func: unary, with: erf, param: [x], types: [f32, f16, bf16]}
+  gpu: {func: unary, with: erf, param: [x], types: [f32, f16, bf16], supports: has_plain_numbers}
   storage: {reuses: (x -> out)}
   lod: (x -> out)
   layout: elementwise
@@ -1464,7 +1464,7 @@
   no_need_buffer: target
   infer_meta: {func: reduce_as}
   kernel: {func: reduce_as, data_type: out, cpu: [f32, f64, i32, i64]}
-  gpu: {func: reduce_as, types: [f32, i64]}
+  gpu: {func: reduce_as, types: [f32, i64], supports: has_plain_numbers}
 
 - op: logsumexp
   args: (Tensor x, int[] axis = {0}, bool keepdim = false, bool reduce_all = false)
@@ -3957,7 +3957,7 @@
     (in_bad_steps -> out_bad_steps)
   infer_meta: {func: update_loss_scaling}
   kernel: {func: update_loss_scaling, data_type: prev_loss_scaling, cpu: [f32, f64]}
-  gpu: {func: update_loss_scaling, types: [f32], supports: has_plain_numbers}
+  gpu: {func: update_loss_scaling, types: [f32], supports: has_bool_verdict}
   storage:
     updates: (x -> out), (prev_loss_scaling -> loss_scaling), (in_good_steps -> out_good_steps),
       (in_bad_steps -> out_bad_steps)

@@ -10,13 +10,13 @@
 static pir_status note_inputs(pir_model *model, pir_error *err) {
     pir_program *program = model->program;
     size_t count = 0;
+    for (const pir_op *op = program->body.first; op; op = op->next) count += pir_op_is_input(op);
+    pir_input_info *next = model->inputs = PIR_NEW(&program->arena, pir_input_info, count);
+    if (!next) return pir_out_of_memory(err);
     for (const pir_op *op = program->body.first; op; op = op->next) {
-        if (pir_step_kind_of(op->def) != PIR_STEP_INPUT) continue;
-        model->inputs = pir_arena_grow(&program->arena, model->inputs, count, sizeof *model->inputs);
-        if (!model->inputs) return pir_out_of_memory(err);
-        model->inputs[count++] =
-            (pir_input_info){pir_op_source_name(op), pir_result(op, 0)->tensor.type,
-                             pir_attr_int(pir_op_extra(op, "lod_level")), model->budget.limit};
+        if (!pir_op_is_input(op)) continue;
+        *next++ = (pir_input_info){pir_op_source_name(op), pir_result(op, 0)->tensor.type,
+                                   pir_attr_int(pir_op_extra(op, "lod_level")), model->budget.limit};
     }
     for (size_t i = 0; i < count; i++)
         if (!pir_map_put(&model->inputs_by_name, &program->arena, model->inputs[i].name, &model->inputs[i]))

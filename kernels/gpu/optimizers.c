@@ -12,12 +12,14 @@ typedef struct {
 /* The tensors that every rule starts with. */
 #define PARAMETER(a) (a)->param_out, (a)->grad, (a)->learning_rate
 
-/* The rate and the powers may have another dtype than the parameter. */
+/* The rate and the powers may have another dtype than the parameter. The flag is read as a byte. */
 bool pir_gpu_is_all_float32(const pir_context *ctx, const void *args) {
     for (size_t port = 0; port < ctx->def->operand_count; port++) {
         pir_tensors operands = pir_args_operand(ctx->def, args, port);
-        for (size_t i = 0; i < operands.count && ctx->def->operands[port].kind != PIR_PORT_SCALAR; i++)
-            if (operands.at[i]->type.dtype != PIR_F32 && operands.at[i]->type.dtype != PIR_BOOL) return false;
+        const pir_operand_def *def = &ctx->def->operands[port];
+        pir_dtype wanted = pir_is(def->name, "skip_update") ? PIR_BOOL : PIR_F32;
+        for (size_t i = 0; i < operands.count && def->kind != PIR_PORT_SCALAR; i++)
+            if (operands.at[i]->type.dtype != wanted) return false;
     }
     return true;
 }
@@ -189,6 +191,11 @@ pir_status pir_gpu_check_finite_and_unscale(pir_context *ctx, const pir_check_fi
                                  a->scale->data, a->found_infinite->data));
     }
     return PIR_OK;
+}
+
+bool pir_gpu_has_bool_verdict(const pir_context *ctx, const void *args) {
+    return ((const pir_update_loss_scaling__args *)args)->found_infinite->type.dtype == PIR_BOOL &&
+           pir_gpu_has_plain_numbers(ctx, args);
 }
 
 pir_status pir_gpu_update_loss_scaling(pir_context *ctx, const pir_update_loss_scaling__args *a,

@@ -135,7 +135,8 @@ KERNEL(rescale, pir_gpu_rescaling) {
     GLOBAL int *streak = overflowed ? BUFFER(int, 3) : BUFFER(int, 2);
     GLOBAL float *scale = BUFFER(float, 0);
     *(overflowed ? BUFFER(int, 2) : BUFFER(int, 3)) = 0;
-    if (++*streak != (overflowed ? p.bad_goal : p.good_goal)) return;
+    *streak = (int)((unsigned)*streak + 1);
+    if (*streak != (overflowed ? p.bad_goal : p.good_goal)) return;
     *streak = 0;
     if (overflowed)
         *scale = fmax(*scale * p.fall, 1.0F);

@@ -150,6 +150,18 @@ static void change_word(draft *d) {
     }
 }
 
+static size_t dtype_at(const char *text, size_t at) {
+    size_t length = word_at(text, at);
+    return length && length <= strlen("bf16") && text[at + length] == '>' ? length : 0;
+}
+
+/* Of one tensor, since a kernel is chosen by one dtype and may take the others for granted. */
+static void change_dtype(draft *d) {
+    static const char *const dtypes[] = {"b", "u8", "i32", "i64", "u64", "f16", "f32", "f64", "c64"};
+    place p = pick(d, dtype_at);
+    if (p.length) replace(d, p, ANY_OF(d, dtypes));
+}
+
 /* ---- Structure. ---- */
 
 #define AS_INPUT "\"pd_op.feed\" () {col:0,name:"
@@ -215,7 +227,7 @@ size_t mutate_script(uint8_t *data, size_t size, size_t room, unsigned seed, voi
         change_number,   change_number, change_number, change_number, change_number,    change_number,
         change_size,     change_size,   change_size,   change_shape,  add_or_drop_item, add_or_drop_item,
         fill_empty_list, change_word,   change_word,   change_word,   change_source,    change_operand,
-        change_op,       drop_line,     add_lod};
+        change_op,       drop_line,     add_lod,       change_dtype};
     static draft d;
     start_draft(&d, data, size, room, seed);
     if (below(&d, 40) == 0) respell_as_legacy(&d);
