@@ -53,6 +53,8 @@ FURTHER_ROWS = [
     ),
     ("lstm", "use_peepholes:false", "5x12xf32 lod[0 2 5]; -; -; 3x12xf32; 1x12xf32"),
     ("gru", "", "5x9xf32 lod[0 2 5]; -; 3x9xf32; 1x9xf32"),
+    ("set_value_with_tensor_grad", "axes:[0]", "1x3xf32; 4x3xf32; 1xi64 [1]; 1xi64 [4]; 1xi64 [2]"),
+    ("merged_momentum_", "mu:0.5", "3xf32; 3xf32; 3xf32; 1xf32"),
     ("diag_grad", "", "3xf32; 3x3xf32"),
     ("index_put_grad", "", "2x3xf32; 2xi64; 3xf32; 2x3xf32"),
     ("max_pool3d_with_index_grad", "kernel_size:[2,2,2]", "1x1x2x2x3xf32; 1x1x1x1x2xi32; 1x1x1x1x2xf32"),
