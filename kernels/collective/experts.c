@@ -4,6 +4,9 @@
 #include "kernels/collective/ring.h"
 #include "ops/rules.h"
 
+/* Each has its own messages, whose memory and time the limits of a run do not see. */
+enum { MOST_EXPERTS = 1024 };
+
 /* Rows in groups: as the counts list them, or by expert and then by rank. */
 typedef struct {
     const pir_tensor *counts;
@@ -44,6 +47,8 @@ static pir_status exchange_rows(pir_context *ctx, int64_t ring_id, const pir_ten
     PIR_CHECK(pir_comm_ring(ctx->comm, ring_id, &ring, err));
     size_t ranks = (size_t)pir_comm_size(ring), groups = pir_count(sent.counts);
     PIR_REQUIRE(err, groups % ranks == 0, "%zu counts do not divide among %zu ranks", groups, ranks);
+    PIR_REQUIRE(err, groups / ranks <= MOST_EXPERTS, "a rank has %zu experts, over the limit of %d",
+                groups / ranks, MOST_EXPERTS);
     int64_t rows;
     PIR_CHECK(count_rows(sent.counts, &rows, err));
     PIR_REQUIRE(err, rows <= pir_dim(x, 0), "the counts send %" PRId64 " rows, but x has %" PRId64, rows,

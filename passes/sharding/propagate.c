@@ -3,6 +3,9 @@
 #include "passes/sharding/choice.h"
 #include "passes/sharding/passes.h"
 
+/* An older version of a value is made again, which keeps the pass linear in time. */
+enum { MOST_COMPARED = 64 };
+
 typedef struct version {
     pir_value *value;
     struct version *next;
@@ -63,7 +66,8 @@ static pir_value *provide(propagator *p, pir_value *original, pir_sharding wante
         if (!pir_sharding_is_whole(&first)) value = provide(p, original, first);
     }
     if (lies_as(value, &wanted)) return value;
-    for (const version *v = facts->versions; v; v = v->next)
+    int compared = 0;
+    for (const version *v = facts->versions; v && compared++ < MOST_COMPARED; v = v->next)
         if (lies_as(v->value, &wanted)) return v->value;
     version *made = PIR_NEW(&p->scratch, version, 1);
     if (!made) {
