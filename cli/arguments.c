@@ -47,6 +47,22 @@ pir_status parse_size(const char *text, int64_t least, int64_t most, size_t *siz
     return PIR_OK;
 }
 
+pir_status parse_seed(const char *text, uint64_t *seed, pir_error *err) {
+    const char *rest = text;
+    int64_t number;
+    PIR_REQUIRE(err, take_number(&rest, &number) && !*rest, "expected a whole number, not '%s'", text);
+    *seed = (uint64_t)number;
+    return PIR_OK;
+}
+
+pir_status parse_seconds(const char *text, double *seconds, pir_error *err) {
+    const char *rest;
+    *seconds = pir_parse_real(text, &rest);
+    PIR_REQUIRE(err, !*rest && *seconds > 0 && *seconds <= MAX_SECONDS,
+                "expected a number of seconds above 0, not '%s'", text);
+    return PIR_OK;
+}
+
 /* Takes "NAME=", which ends at `equals`, if that is not NULL. */
 static pir_status take_name(arguments *args, const char **text, const char *equals, const char **name,
                             pir_error *err) {
@@ -113,11 +129,7 @@ static pir_status set_second_params(arguments *args, const char *text, pir_error
 }
 
 static pir_status set_seed(arguments *args, const char *text, pir_error *err) {
-    const char *rest = text;
-    int64_t seed;
-    PIR_REQUIRE(err, take_number(&rest, &seed) && !*rest, "expected a whole number, not '%s'", text);
-    args->seed = (uint64_t)seed;
-    return PIR_OK;
+    return parse_seed(text, &args->seed, err);
 }
 
 static pir_status set_tolerance(arguments *args, const char *text, pir_error *err) {
@@ -125,14 +137,6 @@ static pir_status set_tolerance(arguments *args, const char *text, pir_error *er
     args->tolerance = pir_parse_real(text, &rest);
     PIR_REQUIRE(err, !*rest && args->tolerance >= 0 && args->tolerance <= 1,
                 "expected a number from 0 to 1, such as 1e-4, not '%s'", text);
-    return PIR_OK;
-}
-
-static pir_status parse_seconds(const char *text, double *seconds, pir_error *err) {
-    const char *rest;
-    *seconds = pir_parse_real(text, &rest);
-    PIR_REQUIRE(err, !*rest && *seconds > 0 && *seconds <= MAX_SECONDS,
-                "expected a number of seconds above 0, not '%s'", text);
     return PIR_OK;
 }
 

@@ -129,6 +129,8 @@ extern const command inspect_command, translate_command, run_command, bench_comm
 /* For the options' `set`. */
 pir_status parse_number(const char *text, int64_t least, int64_t most, int64_t *number, pir_error *err);
 pir_status parse_size(const char *text, int64_t least, int64_t most, size_t *size, pir_error *err);
+pir_status parse_seed(const char *text, uint64_t *seed, pir_error *err);
+pir_status parse_seconds(const char *text, double *seconds, pir_error *err);
 /* A number above 0 and at most `most`, with an optional K, M, G or T, which are powers of 1,024. */
 pir_status parse_bytes(const char *text, size_t most, size_t *bytes, pir_error *err);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "dialect/json_values.h"
 
 /* jansson gives NULL for bytes that are not UTF-8 and when it lacks memory. Only errno tells which. */
 static pir_status make_string(const char *text, json_t **string) {
@@ -60,9 +61,7 @@ json_t *json_shape(const pir_type *type) {
 }
 
 json_t *json_with(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0) return array;
-    json_decref(array);
-    return NULL;
+    return pir_json_append(array, item);
 }
 
 json_t *json_merged(json_t *object, json_t *more) {

@@ -6,7 +6,7 @@
 #include "cli/remote.h"
 #include "service/server.h"
 
-enum { MOST_OF_ANYTHING = 1000000, MAX_IDLE_SECONDS = 1000000000 };
+enum { MOST_OF_ANYTHING = 1000000 };
 
 typedef struct {
     pir_host_settings host;
@@ -35,10 +35,7 @@ static pir_status set_startup(arguments *args, const char *text, pir_error *err)
 }
 
 static pir_status set_seed(arguments *args, const char *text, pir_error *err) {
-    int64_t seed;
-    PIR_CHECK(parse_number(text, 0, INT64_MAX, &seed, err));
-    own(args)->host.seed = (uint64_t)seed;
-    return PIR_OK;
+    return parse_seed(text, &own(args)->host.seed, err);
 }
 
 static pir_status add_fetch(arguments *args, const char *text, pir_error *err) {
@@ -64,11 +61,7 @@ static pir_status set_max_queue(arguments *args, const char *text, pir_error *er
 }
 
 static pir_status set_idle_timeout(arguments *args, const char *text, pir_error *err) {
-    const char *rest;
-    double seconds = own(args)->limits.idle_seconds = pir_parse_real(text, &rest);
-    PIR_REQUIRE(err, !*rest && seconds > 0 && seconds <= MAX_IDLE_SECONDS,
-                "expected a number of seconds above 0, not '%s'", text);
-    return PIR_OK;
+    return parse_seconds(text, &own(args)->limits.idle_seconds, err);
 }
 
 static const command_option options[] = {

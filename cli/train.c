@@ -76,18 +76,12 @@ static pir_status add_fetch(arguments *args, const char *text, pir_error *err) {
 }
 
 static pir_status set_shuffle(arguments *args, const char *text, pir_error *err) {
-    int64_t seed;
-    PIR_CHECK(parse_number(text, 0, INT64_MAX, &seed, err));
     training(args)->batching.shuffled = true;
-    training(args)->batching.shuffle_seed = (uint64_t)seed;
-    return PIR_OK;
+    return parse_seed(text, &training(args)->batching.shuffle_seed, err);
 }
 
 static pir_status set_seed(arguments *args, const char *text, pir_error *err) {
-    int64_t seed;
-    PIR_CHECK(parse_number(text, 0, INT64_MAX, &seed, err));
-    training(args)->seed = (uint64_t)seed;
-    return PIR_OK;
+    return parse_seed(text, &training(args)->seed, err);
 }
 
 static pir_status set_rate(arguments *args, const char *text, pir_error *err) {

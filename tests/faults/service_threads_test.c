@@ -11,14 +11,16 @@
 #include "tests/service/serving.h"
 #include "tests/support.h"
 
-/* Doubles "x", which travels widened and with a LoD, and counts the calls. */
+/* Doubles "x", which travels widened and with a LoD, and counts the calls. It hands "ballast" back. */
 static const char counter_text[] =
     "(%n) = 'builtin.parameter' () {parameter_name:'calls'} : () -> tensor<1xf32>\n"
     "(%x) = 'pd_op.feed' () {name:'x',col:0} : () -> tensor<-1xu8>\n"
     "(%y) = 'pd_op.add' (%x, %x) {}\n"
     "(%next) = 'pd_op.increment' (%n) {}\n"
     "() = 'builtin.set_parameter' (%next) {parameter_name:'calls'}\n"
-    "(%0) = 'pd_op.fetch' (%y) {name:'y',col:0}";
+    "(%0) = 'pd_op.fetch' (%y) {name:'y',col:0}\n"
+    "(%b) = 'pd_op.feed' () {name:'ballast',col:1} : () -> tensor<-1xf32>\n"
+    "(%1) = 'pd_op.fetch' (%b) {name:'same',col:1}";
 
 static pir_host_settings save_counter(size_t runners) {
     static const char *const stats[] = {"calls", "y"};
@@ -57,13 +59,13 @@ enum { CALLER = 1, RUNNER, SERVER_LOOP, CLIENT_LOOP };
 static const char *const thread_names[] = {
     [CALLER] = "the client's caller", "the server's runner", "the server's loop", "the client's loop"};
 
-/* A message of ROWS outgrows the first buffer that it is read into. */
-enum { IN_FLIGHT = 3, ROWS = 8500, X = 21 };
+enum { IN_FLIGHT = 3, ROWS = 4, X = 21 };
+enum { BALLAST = 5000 }; /* floats, by which a message outgrows the first buffer that it is read into */
 enum { END_PASS = IN_FLIGHT, PUT, GET, CALLS };
 
 typedef struct {
     pir_host_settings settings;
-    pir_tensor *x;
+    pir_tensor *x, *ballast;
     size_t thread;
     serving server;
     int bystander;
@@ -104,7 +106,10 @@ static pir_status set_up(conversation *c, pir_error *err) {
         if (!c->calls[i])
             PIR_CHECK(pir_call_create(c->client, i == END_PASS ? PIR_REMOTE_END_PASS : PIR_REMOTE_RUN,
                                       &c->calls[i], err));
-    for (size_t i = 0; i < IN_FLIGHT; i++) PIR_CHECK(pir_call_set_input(c->calls[i], "x", c->x, err));
+    for (size_t i = 0; i < IN_FLIGHT; i++) {
+        PIR_CHECK(pir_call_set_input(c->calls[i], "x", c->x, err));
+        PIR_CHECK(pir_call_set_input(c->calls[i], "ballast", c->ballast, err));
+    }
     pir_call_set_state_method(c->calls[PUT], PIR_PUT_METHOD);
     pir_call_set_state_method(c->calls[GET], PIR_GET_METHOD);
     PIR_CHECK(pir_call_set_input(c->calls[PUT], "calls", &state, err));
@@ -188,11 +193,13 @@ START_TEST(a_call_fails_alone_and_both_sides_go_on) {
     conversation c = {save_counter(1), .thread = (size_t)_i};
     ASSERT_OK(pir_tensor_create(PIR_U8, 1, (int64_t[]){ROWS}, &c.x, ERR));
     ASSERT_OK(pir_tensor_add_lod(c.x, (int64_t[]){0, 1, ROWS}, 3, ERR));
+    ASSERT_OK(pir_tensor_create(PIR_F32, 1, (int64_t[]){BALLAST}, &c.ballast, ERR));
     memset(c.x->data, X, ROWS);
     trial t = {thread_names[_i], &c, open_server, converse, go_on_and_stop, .thread = c.thread};
     fail_every_call(&t, ALLOCATIONS);
     report_faults(t.name);
     pir_tensor_free(c.x);
+    pir_tensor_free(c.ballast);
 }
 END_TEST
 
@@ -247,7 +254,7 @@ static pir_status check_cut(void *job, const outcome *result, pir_error *err) {
 
 START_TEST(a_server_starts_whole_or_not_at_all) {
     starting jobs[] = {
-        {save_counter(2), 1, 1},
+        {save_counter(2), 2, 2},
         {{scratch_path("m.pdmodel"), .cut.range = {true, 1, 1}, .runners = 1}, 1, 1}, /* x, and x * w */
         {{source_path(JOB "main.pir"), source_path(JOB "startup.pir")},
          2,
