@@ -28,13 +28,17 @@ static pir_value *last_value_of(const pir_program *program, const char *name) {
 
 /* ---- The loss. ---- */
 
+/* A search goes back over all earlier ops. In a real program the first succeeds. */
+enum { MOST_SEARCHES = 64 };
+
 static bool is_gradient_of(const char *gradient, const char *name, const char *suffix) {
     size_t length = strlen(name);
     return strncmp(gradient, name, length) == 0 && pir_is(gradient + length, suffix);
 }
 
 /* In a legacy program, the first gradient is a constant that is named after the loss. */
-static pir_value *loss_by_name(const pir_op *constant) {
+static pir_value *loss_by_name(const pir_op *constant, int *searches) {
+    ++*searches;
     const char *gradient = pir_result(constant, 0)->name;
     for (const pir_op *op = constant->previous; op && gradient; op = op->previous)
         for (const pir_port *port = op->results; port < op->results + op->def->result_count; port++)
@@ -44,11 +48,12 @@ static pir_value *loss_by_name(const pir_op *constant) {
 }
 
 /* Without names, it is the result of the op whose gradient starts from a constant. */
-static pir_value *loss_by_structure(const pir_op *gradient) {
+static pir_value *loss_by_structure(const pir_op *gradient, int *searches) {
     int port = pir_def_operand(gradient->def, "out_grad");
     const pir_value *first = port < 0 ? NULL : pir_operand(gradient, (size_t)port);
     if (pir_made_by(first, &pir_op_full_like)) return pir_operand(first->producer, 0);
     if (!pir_made_by(first, &pir_op_full)) return NULL;
+    ++*searches;
     for (const pir_op *op = gradient->previous; op; op = op->previous)
         if (is_gradient_of(gradient->def->name, op->def->name, "_grad") &&
             pir_operand(op, 0) == pir_operand(gradient, 0))
@@ -58,9 +63,10 @@ static pir_value *loss_by_structure(const pir_op *gradient) {
 
 pir_value *pir_find_loss(const pir_program *program) {
     pir_value *loss = NULL;
-    for (const pir_op *op = program->body.first; op && !loss; op = op->next) {
+    int searches = 0;
+    for (const pir_op *op = program->body.first; op && !loss && searches < MOST_SEARCHES; op = op->next) {
         const char *name = op->def == &pir_op_full ? pir_result(op, 0)->name : NULL;
-        loss = name && strstr(name, "@GRAD") ? loss_by_name(op) : loss_by_structure(op);
+        loss = name && strstr(name, "@GRAD") ? loss_by_name(op, &searches) : loss_by_structure(op, &searches);
     }
     return loss;
 }

@@ -4,6 +4,9 @@
 #include "generated/ops.h"
 #include "ops/rules.h"
 
+/* Real programs have one or two. Each optimizer follows them anew, so the bound keeps the time linear. */
+enum { MOST_SCALINGS = 64 };
+
 static bool is_stored(const pir_program *program, const char *name) {
     for (const pir_op *op = program->body.first; op; op = pir_op_walk(op))
         if (op->def == &pir_op_set_parameter && pir_is(pir_variable_named_by(op), name)) return true;
@@ -14,7 +17,8 @@ static bool is_stored(const pir_program *program, const char *name) {
 static pir_op *source_of_rate(const pir_op *op) {
     int port = pir_def_operand(op->def, "learning_rate");
     const pir_value *rate = port < 0 ? NULL : pir_operand(op, (size_t)port);
-    while (pir_made_by(rate, &pir_op_scale) || pir_made_by(rate, &pir_op_cast))
+    for (int i = 0;
+         i < MOST_SCALINGS && (pir_made_by(rate, &pir_op_scale) || pir_made_by(rate, &pir_op_cast)); i++)
         rate = pir_operand(rate->producer, 0);
     pir_op *source = rate ? rate->producer : NULL;
     return source && (source->def == &pir_op_parameter || pir_op_is_input(source)) ? source : NULL;
