@@ -10,7 +10,8 @@ tools/setup.sh build plugins test python
 tools/venv.sh paddle2 paddle3 openvino
 tools/build.sh "$PIROGUE_BUILD" -DPIROGUE_TESTS=ON -DPIROGUE_WERROR=ON
 
-ctest --test-dir "$PIROGUE_BUILD" --parallel "$(nproc)" --output-on-failure --no-tests=error
+PIROGUE_EVERY_FAULT=1 ctest --test-dir "$PIROGUE_BUILD" --parallel "$(nproc)" --output-on-failure --no-tests=error
+[ "${1:-}" != --slow ] || export PIROGUE_EVERY_FAULT=1
 # Each worker may hold a large model in three engines, so there are four at most.
 "${XDG_CACHE_HOME:-$HOME/.cache}/pirogue/paddle2/bin/python" -m pytest --quiet \
     --numprocesses "$(nproc)" --maxprocesses 4 "$@"

@@ -57,7 +57,8 @@ PIR_API pir_status pir_call_start(pir_call *call, pir_call_callback *callback, v
 /* Whether pir_call_wait would return at once. */
 PIR_API bool pir_call_is_over(const pir_call *call);
 /* Waits for the call and its callback, and gives the outcome: PIR_INVALID if the server refused the request
- * or failed to run it, and PIR_IO if it is out of reach, too busy or too late. */
+ * or failed to run it, PIR_IO if it is out of reach, too busy or too late, and PIR_NO_MEMORY if the client
+ * itself lacks memory. */
 PIR_API pir_status pir_call_wait(pir_call *call, pir_error *err);
 /* brpc's number for the failure of a call that is over, such as 1008 for a missed deadline; else 0. */
 PIR_API int pir_call_error_code(const pir_call *call);
