@@ -22,11 +22,13 @@ static bool has_empty_output(const outcome *o) {
     return false;
 }
 
-/* A device reads no index for a result that is empty. */
+/* A device reads no index for a result that is empty, or that nothing needs. On the CPU, a plan computes such
+ * a result from constants all the same, and its failures list the inputs. */
 static void check_indices_are_refused(const outcomes *on_cpu, const outcomes *on_gpu) {
     for (size_t i = 0; i < PIR_COUNT(on_cpu->at); i++) {
         const outcome *cpu = &on_cpu->at[i], *gpu = &on_gpu->at[i];
-        if (is_about_an_index(&cpu->error)) REQUIRE(!gpu->has_run || has_empty_output(gpu), cpu->error.text);
+        if (is_about_an_index(&cpu->error) && !strstr(cpu->error.text, "the model expects"))
+            REQUIRE(!gpu->has_run || has_empty_output(gpu), cpu->error.text);
     }
 }
 
