@@ -114,6 +114,10 @@ static pir_attr attr_named(const pir_spmd *s, const char *name) {
 
 /* False if they are not known yet. */
 static bool find_reduced_axes(const pir_spmd *s, unsigned *axes) {
+    if (pir_attr_int(attr_named(s, "reduce_all")) || pir_attr_int(attr_named(s, "flatten"))) {
+        *axes = PIR_EVERY_AXIS; /* and the shape rule has not checked `axis` */
+        return true;
+    }
     const pir_tensor *x = pir_spmd_operand(s, 0);
     int port = pir_def_operand(s->def, "axis");
     pir_axis_ints given = {.known = true};
@@ -122,8 +126,6 @@ static bool find_reduced_axes(const pir_spmd *s, unsigned *axes) {
     if (!given.known) return false;
     *axes = pir_axis_set(x, port == PIR_NO_PORT ? attr_named(s, "axis").ints
                                                 : (pir_ints){given.at, (size_t)given.count});
-    if (pir_attr_int(attr_named(s, "reduce_all")) || pir_attr_int(attr_named(s, "flatten")))
-        *axes = PIR_EVERY_AXIS;
     return true;
 }
 
