@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "generated/ops.h"
 #include "tests/fuzz/programs/mutate.h"
 #include "tests/fuzz/programs/running.h"
 #include "tests/fuzz/stand_ins/gpu.h"
@@ -22,13 +23,19 @@ static bool has_empty_output(const outcome *o) {
     return false;
 }
 
-/* A device reads no index for a result that is empty, or that nothing needs. On the CPU, a plan computes such
- * a result from constants all the same, and its failures list the inputs. */
+/* Of several, a device may skip one whose content nothing needs, though the CPU runs it. */
+static bool has_one_op(const pir_program *program) {
+    size_t count = 0;
+    for (const pir_op *op = program->body.first; op; op = pir_op_walk(op))
+        count += op->def->operand_count && op->def != &pir_op_fetch;
+    return count == 1;
+}
+
+/* A device reads no index for a result that is empty. */
 static void check_indices_are_refused(const outcomes *on_cpu, const outcomes *on_gpu) {
     for (size_t i = 0; i < PIR_COUNT(on_cpu->at); i++) {
         const outcome *cpu = &on_cpu->at[i], *gpu = &on_gpu->at[i];
-        if (is_about_an_index(&cpu->error) && !strstr(cpu->error.text, "the model expects"))
-            REQUIRE(!gpu->has_run || has_empty_output(gpu), cpu->error.text);
+        if (is_about_an_index(&cpu->error)) REQUIRE(!gpu->has_run || has_empty_output(gpu), cpu->error.text);
     }
 }
 
@@ -46,13 +53,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                            .deadline = 0.01};
     size_t launches = gpu_launch_count();
     pir_program *program = load_script(&s);
+    bool is_one_op = program && has_one_op(program);
     outcomes on_gpu = program ? run_program(&s, program, &options) : (outcomes){0};
     bool has_launched = gpu_launch_count() > launches;
     if (has_launched && options.as_written) { /* else the passes for the two differ in what they drop */
         options.device = NULL;
         outcomes on_cpu = run_program(&s, load_script(&s), &options);
         check_same_types(&on_cpu, &on_gpu);
-        check_indices_are_refused(&on_cpu, &on_gpu);
+        if (is_one_op) check_indices_are_refused(&on_cpu, &on_gpu);
         release_outcomes(&on_cpu);
     }
     release_outcomes(&on_gpu);
