@@ -41,6 +41,12 @@ static const program_case cases[] = {
      " {is_test:true,epsilon:0,data_format:'NLC'}\n" OUTPUT("y", 0),
      "1x1x2x1xf32 [2 6]", "1x2x2x1xf32 [1 3 1 3]"},
 
+    {"a running mean that is also the scale is not updated in place",
+     INPUT("x", "2x1xf32") INTS("rows", "0") FULL("one", "1", "float32", 1) OP("top", "max", "%x, %rows")
+     "(%y, %mean, %b, %c, %d, %e) = 'pd_op.batch_norm' (%x, %top, %one, %top, <<NULL VALUE>>)"
+     " {momentum:0,epsilon:0}\n" OUTPUT("y", 0) OUTPUT("mean", 1),
+     "2x1xf32 [1 3]", "2x1xf32 [-3 3]"},
+
     {"a parameter cannot come back with another dtype",
      INPUT("x", "4xi8") "(%p) = 'builtin.parameter' () {parameter_name:'p'} : () -> tensor<4xf64>\n"
      "(%y) = 'pd_op.exp' (%p) {}\n"
