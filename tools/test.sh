@@ -8,7 +8,7 @@ export PIROGUE_BUILD="${PIROGUE_BUILD:-$PWD/build}"
 
 tools/setup.sh build plugins test python
 tools/venv.sh paddle2 paddle3 openvino
-tools/build.sh "$PIROGUE_BUILD" -DPIROGUE_TESTS=ON -DPIROGUE_WERROR=ON
+tools/build.sh "$PIROGUE_BUILD" -DPIROGUE_TESTS=ON -DPIROGUE_BENCHMARKS=ON -DPIROGUE_WERROR=ON
 
 PIROGUE_EVERY_FAULT=1 ctest --test-dir "$PIROGUE_BUILD" --parallel "$(nproc)" --output-on-failure --no-tests=error
 [ "${1:-}" != --slow ] || export PIROGUE_EVERY_FAULT=1
