@@ -54,12 +54,13 @@ bool pir_buffer_reserve(pir_buffer *buffer, size_t bytes, size_t kept) {
     return true;
 }
 
-bool pir_buffer_append(pir_buffer *buffer, size_t *count, const void *item, size_t size) {
+pir_status pir_buffer_append(pir_buffer *buffer, size_t *count, const void *item, size_t size,
+                             pir_error *err) {
     size_t used = *count * size;
-    if (!pir_buffer_reserve(buffer, used + size, used)) return false;
+    if (!pir_buffer_reserve(buffer, used + size, used)) return pir_out_of_memory(err);
     memcpy((char *)buffer->data + used, item, size);
     ++*count;
-    return true;
+    return PIR_OK;
 }
 
 void pir_buffer_free(pir_buffer *buffer) {

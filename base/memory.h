@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/error.h"
+
 /* A cache line, and the widest vector. */
 #define PIR_ALIGNMENT 64
 #define PIR_HUGE_PAGE (2 << 20)
@@ -40,8 +42,9 @@ typedef struct {
 /* Makes room for `bytes`, keeping the first `kept`. False leaves the buffer empty if `kept` is 0, else as it
  * was. */
 bool pir_buffer_reserve(pir_buffer *buffer, size_t bytes, size_t kept);
-/* Adds an item to the `count` that it holds. False when memory runs out. */
-bool pir_buffer_append(pir_buffer *buffer, size_t *count, const void *item, size_t size);
+/* Adds an item to the `count` that it holds. */
+pir_status pir_buffer_append(pir_buffer *buffer, size_t *count, const void *item, size_t size,
+                             pir_error *err);
 void pir_buffer_free(pir_buffer *buffer);
 
 #endif

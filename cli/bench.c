@@ -53,9 +53,9 @@ static pir_status time_runs(session *s, arguments *args, timing *t, pir_error *e
 static json_t *json_timing(const session *s, const timing *t, double flops) {
     json_t *inputs = json_array();
     for (const model_input *input = s->inputs.at; input < s->inputs.at + s->inputs.count; input++)
-        inputs = json_with(inputs, json_pack("{s:o s:o s:b}", "name", json_text(input->wanted.name), "shape",
-                                             json_shape(&input->tensor->type), "made_up",
-                                             input->source == INPUT_MADE_UP));
+        inputs = pir_json_append(inputs, json_pack("{s:o s:o s:b}", "name", json_text(input->wanted.name),
+                                                   "shape", json_shape(&input->tensor->type), "made_up",
+                                                   input->source == INPUT_MADE_UP));
     return json_pack("{s:f s:f s:f s:f s:I s:I s:f s:I s:o}", "load_ms", to_places(t->load_ms, PLACES),
                      "first_ms", to_places(t->first_ms, PLACES), "median_ms", to_places(t->median_ms, PLACES),
                      "min_ms", to_places(t->min_ms, PLACES), "threads", (json_int_t)t->threads, "runs",

@@ -111,12 +111,13 @@ static json_t *json_report(const comparison *c, bool agree) {
     json_t *outputs = json_array(), *parting = json_array();
     for (size_t i = 0; i < pir_model_output_count(c->first->model); i++) {
         verdict v = judge(c, i);
-        outputs = json_with(outputs, json_pack("{s:o s:b s:o s:s?}", "name", json_text(v.name), "agree",
-                                               v.error <= c->tolerance, "error", json_number(v.error),
-                                               "mismatch", v.mismatch));
+        outputs = pir_json_append(outputs, json_pack("{s:o s:b s:o s:s?}", "name", json_text(v.name), "agree",
+                                                     v.error <= c->tolerance, "error", json_number(v.error),
+                                                     "mismatch", v.mismatch));
     }
     for (size_t side = 0; side < 2; side++)
-        parting = json_with(parting, json_text(c->parting[side] ? pir_op_label(c->parting[side]) : NULL));
+        parting =
+            pir_json_append(parting, json_text(c->parting[side] ? pir_op_label(c->parting[side]) : NULL));
     return json_pack("{s:b s:f s:o s:o}", "agree", agree, "tolerance", c->tolerance, "outputs", outputs,
                      "parting", parting);
 }

@@ -17,9 +17,9 @@ typedef struct {
 
 static void list(listing *l, const char *name, bool available, const char *text) {
     if (l->as_json) {
-        l->devices =
-            json_with(l->devices, json_pack("{s:o s:b s:o}", "name", json_text(name), "available", available,
-                                            available ? "description" : "reason", json_text(text)));
+        l->devices = pir_json_append(
+            l->devices, json_pack("{s:o s:b s:o}", "name", json_text(name), "available", available,
+                                  available ? "description" : "reason", json_text(text)));
         return;
     }
     put_name(l->out, name);

@@ -122,8 +122,9 @@ static json_t *json_lod(const pir_lod *lod) {
     for (size_t i = 0; i < pir_lod_levels(lod); i++) {
         pir_offsets level = pir_lod_level(lod, i);
         json_t *offsets = json_array();
-        for (size_t j = 0; j <= level.sequences; j++) offsets = json_with(offsets, json_integer(level.at[j]));
-        levels = json_with(levels, offsets);
+        for (size_t j = 0; j <= level.sequences; j++)
+            offsets = pir_json_append(offsets, json_integer(level.at[j]));
+        levels = pir_json_append(levels, offsets);
     }
     return levels;
 }
@@ -131,7 +132,7 @@ static json_t *json_lod(const pir_lod *lod) {
 json_t *json_digest(const char *name, const pir_tensor *tensor) {
     statistics s = measure(tensor);
     json_t *values = json_array();
-    for (size_t i = 0; i < s.shown; i++) values = json_with(values, json_element(tensor, i, s));
+    for (size_t i = 0; i < s.shown; i++) values = pir_json_append(values, json_element(tensor, i, s));
     bool has_numbers = s.highest < s.count;
     return json_pack("{s:o s:s s:o s:o s:o s:o s:o s:o s:o s:I}", "name", json_text(name), "dtype",
                      pir_dtype_name(tensor->type.dtype), "shape", json_shape(&tensor->type), "lod",

@@ -140,26 +140,28 @@ static void print_report(pir_text *out, const report *r) {
 static json_t *json_ports(const pir_summary_port *ports, size_t count) {
     json_t *list = json_array();
     for (const pir_summary_port *port = ports; count--; port++)
-        list = json_with(list, json_pack("{s:o s:s? s:o s:i}", "name", json_text(port->name), "dtype",
-                                         port->type.dtype ? pir_dtype_name(port->type.dtype) : NULL, "shape",
-                                         port->type.dtype ? json_shape(&port->type) : json_null(),
-                                         "lod_level", port->lod_level));
+        list =
+            pir_json_append(list, json_pack("{s:o s:s? s:o s:i}", "name", json_text(port->name), "dtype",
+                                            port->type.dtype ? pir_dtype_name(port->type.dtype) : NULL,
+                                            "shape", port->type.dtype ? json_shape(&port->type) : json_null(),
+                                            "lod_level", port->lod_level));
     return list;
 }
 
 static json_t *json_ops(const pir_summary *s) {
     json_t *list = json_array();
     for (size_t i = 0; i < s->op_kind_count; i++)
-        list = json_with(list, json_pack("{s:o s:I s:b}", "name", json_text(s->ops[i].name), "count",
-                                         (json_int_t)s->ops[i].count, "supported", s->ops[i].supported));
+        list =
+            pir_json_append(list, json_pack("{s:o s:I s:b}", "name", json_text(s->ops[i].name), "count",
+                                            (json_int_t)s->ops[i].count, "supported", s->ops[i].supported));
     return list;
 }
 
 static json_t *json_obstacles(const obstacle *obstacles) {
     json_t *list = json_array();
     for (const obstacle *o = obstacles; o; o = o->next)
-        list = json_with(list, json_pack("{s:o s:o s:I}", "reason", json_text(o->reason), "first_op",
-                                         json_text(o->first_op), "count", (json_int_t)o->count));
+        list = pir_json_append(list, json_pack("{s:o s:o s:I}", "reason", json_text(o->reason), "first_op",
+                                               json_text(o->first_op), "count", (json_int_t)o->count));
     return list;
 }
 

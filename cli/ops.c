@@ -215,14 +215,14 @@ static json_t *json_legacy_types(const selection *s, const pir_op_def *def) {
     json_t *list = json_array();
     for (size_t i = 0; i < s->legacy.count; i++)
         if (s->legacy.at[i].def == def && (def || selects_type(s, s->legacy.at[i])))
-            list = json_with(list, json_text(s->legacy.at[i].name));
+            list = pir_json_append(list, json_text(s->legacy.at[i].name));
     return list;
 }
 
 static json_t *json_with_kernels(json_t *list, pir_kernel_library kernels) {
     for (const pir_kernel *k = kernels.kernels; kernels.count--; k++)
-        list = json_with(list, json_pack("{s:s s:s s:s s:s}", "name", k->name, "device", k->device, "dtype",
-                                         kernel_dtype_name(k), "isa", pir_isa_name(k->isa)));
+        list = pir_json_append(list, json_pack("{s:s s:s s:s s:s}", "name", k->name, "device", k->device,
+                                               "dtype", kernel_dtype_name(k), "isa", pir_isa_name(k->isa)));
     return list;
 }
 
@@ -235,8 +235,8 @@ static json_t *json_operands(const pir_op_def *def) {
     json_t *list = json_array();
     for (size_t i = 0; i < def->operand_count; i++) {
         const pir_operand_def *o = &def->operands[i];
-        list = json_with(list, json_pack("{s:s s:s s:b}", "name", o->name, "type", port_type_name(o->kind),
-                                         "optional", o->optional));
+        list = pir_json_append(list, json_pack("{s:s s:s s:b}", "name", o->name, "type",
+                                               port_type_name(o->kind), "optional", o->optional));
     }
     return list;
 }
@@ -245,8 +245,8 @@ static json_t *json_results(const pir_op_def *def) {
     json_t *list = json_array();
     for (size_t i = 0; i < def->result_count; i++) {
         const pir_result_def *r = &def->results[i];
-        list = json_with(list, json_pack("{s:s s:s s:b}", "name", r->name, "type", port_type_name(r->kind),
-                                         "optional", r->optional));
+        list = pir_json_append(list, json_pack("{s:s s:s s:b}", "name", r->name, "type",
+                                               port_type_name(r->kind), "optional", r->optional));
     }
     return list;
 }
@@ -255,7 +255,8 @@ static json_t *json_attributes(const pir_op_def *def) {
     json_t *list = json_array();
     for (size_t i = 0; i < def->attr_count; i++) {
         const pir_attr_def *a = &def->attrs[i];
-        list = json_with(list, json_pack("{s:s s:s}", "name", a->name, "type", pir_attr_kind_name(a->kind)));
+        list = pir_json_append(list,
+                               json_pack("{s:s s:s}", "name", a->name, "type", pir_attr_kind_name(a->kind)));
     }
     return list;
 }
@@ -277,7 +278,7 @@ static json_t *json_op(const selection *s, const pir_op_def *def) {
 static json_t *json_selection(const selection *s) {
     json_t *list = json_array();
     for (size_t i = 0; i < s->all->op_count; i++)
-        if (selects_op(s, s->all->ops[i])) list = json_with(list, json_op(s, s->all->ops[i]));
+        if (selects_op(s, s->all->ops[i])) list = pir_json_append(list, json_op(s, s->all->ops[i]));
     return json_pack("{s:o s:o}", "ops", list, "rewritten", json_legacy_types(s, NULL));
 }
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "dialect/json_values.h"
 
 /* jansson gives NULL for bytes that are not UTF-8 and when it lacks memory. Only errno tells which. */
 static pir_status make_string(const char *text, json_t **string) {
@@ -56,12 +55,8 @@ json_t *json_number(double value) {
 
 json_t *json_shape(const pir_type *type) {
     json_t *shape = type->rank == PIR_UNKNOWN ? json_null() : json_array();
-    for (int i = 0; i < type->rank; i++) shape = json_with(shape, json_integer(type->dims[i]));
+    for (int i = 0; i < type->rank; i++) shape = pir_json_append(shape, json_integer(type->dims[i]));
     return shape;
-}
-
-json_t *json_with(json_t *array, json_t *item) {
-    return pir_json_append(array, item);
 }
 
 json_t *json_merged(json_t *object, json_t *more) {

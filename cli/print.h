@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/type.h"
+#include "dialect/json_values.h"
 #include "pirogue/model.h"
 
 /* PIR_INVALID if it is not UTF-8; PIR_NO_MEMORY if there is no telling. */
@@ -27,9 +28,7 @@ json_t *json_text(const char *text);
 json_t *json_number(double value);
 /* A list with -1 for a free dimension; null if the rank is unknown. */
 json_t *json_shape(const pir_type *type);
-/* Takes over both, and gives the array back. */
-json_t *json_with(json_t *array, json_t *item);
-/* The same, for two objects. */
+/* As pir_json_append, for two objects. */
 json_t *json_merged(json_t *object, json_t *more);
 /* Rounded to that many decimal places. */
 double to_places(double value, int places);

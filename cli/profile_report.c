@@ -46,7 +46,7 @@ static void put_shapes(pir_text *out, const profile *p, pir_slot_list slots) {
 static json_t *json_shapes(const profile *p, pir_slot_list slots) {
     json_t *shapes = json_array();
     for (size_t i = 0; i < slots.count; i++)
-        if (type_at(p, slots, i)) shapes = json_with(shapes, json_shape(type_at(p, slots, i)));
+        if (type_at(p, slots, i)) shapes = pir_json_append(shapes, json_shape(type_at(p, slots, i)));
     return shapes;
 }
 
@@ -152,9 +152,10 @@ json_t *json_profile(const profile *p, pir_arena *arena) {
     if (!totals) return NULL;
     json_t *steps = json_array(), *ops = json_array();
     for (const step_profile *s = p->steps; s < p->steps + p->step_count; s++)
-        if (s->calls) steps = json_with(steps, with_figures(json_identity(p, s), s));
+        if (s->calls) steps = pir_json_append(steps, with_figures(json_identity(p, s), s));
     for (const step_profile *s = totals; s < totals + count; s++)
-        ops = json_with(ops, with_figures(json_pack("{s:s s:s?}", "op", op_name(s), "method", s->method), s));
+        ops = pir_json_append(
+            ops, with_figures(json_pack("{s:s s:s?}", "op", op_name(s), "method", s->method), s));
     return json_pack("{s:o s:o}", "steps", steps, "ops", ops);
 }
 

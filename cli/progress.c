@@ -82,7 +82,7 @@ static json_t *json_elements(const pir_type *type, int axis, const double **next
     if (axis == type->rank) return json_number(*(*next)++);
     json_t *list = json_array();
     for (int64_t i = 0; i < type->dims[axis]; i++)
-        list = json_with(list, json_elements(type, axis + 1, next));
+        list = pir_json_append(list, json_elements(type, axis + 1, next));
     return list;
 }
 

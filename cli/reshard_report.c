@@ -209,8 +209,8 @@ static json_t *json_piece(const pir_tiling *tiling, int64_t seat) {
     int64_t part = part_at(tiling, seat, &box);
     json_t *start = json_array(), *size = json_array();
     for (int i = 0; i < tiling->rank; i++) {
-        start = json_with(start, json_integer(box.start[i]));
-        size = json_with(size, json_integer(box.size[i]));
+        start = pir_json_append(start, json_integer(box.start[i]));
+        size = pir_json_append(size, json_integer(box.size[i]));
     }
     return json_pack("{so so sI}", "start", start, "shape", size, "part", (json_int_t)part);
 }
@@ -233,15 +233,15 @@ static pir_status put_json(pir_text *out, const report *r, int job_size, pir_err
     PIR_REQUIRE(err, rank_count <= MOST_JSON_RANKS,
                 "--json lists every rank from 0, and so takes ranks below %d", MOST_JSON_RANKS);
     json_t *steps = json_array(), *received = json_array(), *pieces = json_array();
-    for (size_t i = 0; i < r->step_count; i++) steps = json_with(steps, json_string(r->steps[i]));
+    for (size_t i = 0; i < r->step_count; i++) steps = pir_json_append(steps, json_string(r->steps[i]));
     for (int64_t process = 0, next = 0; process < rank_count; process++) {
         const row *rank =
             next < (int64_t)r->row_count && r->rows[next].process == process ? &r->rows[next++] : NULL;
-        received = json_with(received, json_integer(rank ? rank->received : 0));
+        received = pir_json_append(received, json_integer(rank ? rank->received : 0));
         if (rank)
-            pieces = json_with(pieces, json_pack("{sI so so}", "rank", (json_int_t)process, "before",
-                                                 json_piece(&r->routes.from, rank->from_seat), "after",
-                                                 json_piece(&r->routes.to, rank->to_seat)));
+            pieces = pir_json_append(pieces, json_pack("{sI so so}", "rank", (json_int_t)process, "before",
+                                                       json_piece(&r->routes.from, rank->from_seat), "after",
+                                                       json_piece(&r->routes.to, rank->to_seat)));
     }
     return print_json(out,
                       json_pack("{si ss so so so so so sI sI so}", "version", 1, "dtype",

@@ -47,7 +47,7 @@ static json_t *json_outputs(const session *s, summary shown) {
         json_t *output = json_digest(pir_model_output_name(s->model, i), pir_runner_output(s->runner, i));
         if (top_of(shown, i))
             output = json_merged(output, json_pack("{s:o}", "top", json_top(top_of(shown, i))));
-        outputs = json_with(outputs, output);
+        outputs = pir_json_append(outputs, output);
     }
     json_t *all = shown.names_rank
                       ? json_pack("{s:i s:o}", "rank", pir_comm_rank(shown.comm), "outputs", outputs)

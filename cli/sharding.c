@@ -115,8 +115,8 @@ static json_t *json_calls(const rank_report *r) {
 json_t *json_rank_reports(const rank_report *reports, int count) {
     json_t *list = json_array();
     for (const rank_report *r = reports; r < reports + count; r++)
-        list = json_with(list,
-                         json_pack("{sIsIso}", "weight_bytes", (json_int_t)r->weight_bytes, "received_bytes",
-                                   (json_int_t)r->received_bytes, "collectives", json_calls(r)));
+        list = pir_json_append(list, json_pack("{sIsIso}", "weight_bytes", (json_int_t)r->weight_bytes,
+                                               "received_bytes", (json_int_t)r->received_bytes, "collectives",
+                                               json_calls(r)));
     return list;
 }

@@ -96,9 +96,10 @@ json_t *json_top(const top_classes *top) {
         json_t *best = json_array();
         for (const ranked_class *c = &top->best[row * top->shown]; c < &top->best[(row + 1) * top->shown];
              c++)
-            best = json_with(best, json_pack("{s:I s:o s:o}", "class", (json_int_t)c->class, "label",
-                                             json_text(label_of(top, c)), "score", json_number(c->score)));
-        rows = json_with(rows, best);
+            best =
+                pir_json_append(best, json_pack("{s:I s:o s:o}", "class", (json_int_t)c->class, "label",
+                                                json_text(label_of(top, c)), "score", json_number(c->score)));
+        rows = pir_json_append(rows, best);
     }
     return rows;
 }

@@ -69,14 +69,9 @@ pir_status pir_job_urge(const pir_request *request, pir_error *err) {
     return post_to_unanswered(request, STUCK, &request->call.serial, sizeof request->call.serial, err);
 }
 
-static pir_status keep_claim(pir_job *job, const pir_claim *claim, pir_error *err) {
-    return pir_buffer_append(&job->claims, &job->claim_count, claim, sizeof *claim) ? PIR_OK
-                                                                                    : pir_out_of_memory(err);
-}
-
 pir_status pir_job_claim(pir_job *job, pir_claim claim, pir_error *err) {
     PIR_CHECK(post_to_all(job, CLAIMING, &claim, sizeof claim, err));
-    return keep_claim(job, &claim, err);
+    return pir_buffer_append(&job->claims, &job->claim_count, &claim, sizeof claim, err);
 }
 
 static pir_status hear_call(pir_job *job, int process, const pir_call *call, pir_error *err) {
@@ -86,9 +81,7 @@ static pir_status hear_call(pir_job *job, int process, const pir_call *call, pir
         if (met) return PIR_OK;
     }
     pir_early_call early = {.process = process, .call = *call};
-    return pir_buffer_append(&job->early_calls, &job->early_count, &early, sizeof early)
-               ? PIR_OK
-               : pir_out_of_memory(err);
+    return pir_buffer_append(&job->early_calls, &job->early_count, &early, sizeof early, err);
 }
 
 static void hear_stuck(pir_job *job, int process, uint64_t serial) {
@@ -119,7 +112,8 @@ pir_status pir_job_listen(pir_job *job, bool *heard, pir_error *err) {
     switch (got.kind) {
     case CALLING: return job->status == PIR_OK ? hear_call(job, process, &got.call, err) : PIR_OK;
     case STUCK: hear_stuck(job, process, got.serial); break;
-    case CLAIMING: return keep_claim(job, &got.claim, err);
+    case CLAIMING:
+        return pir_buffer_append(&job->claims, &job->claim_count, &got.claim, sizeof got.claim, err);
     case FAILED:
         if (job->status != PIR_OK) break;
         stop(job, got.status, &got.error);

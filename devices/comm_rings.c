@@ -98,8 +98,7 @@ static pir_status set_up(pir_comm *world, int64_t ring_id, uint64_t name, int64_
     PIR_REQUIRE(err, !ring, "it has been set up already, with other ranks");
     PIR_CHECK(form_ring(world, claim, &made.members, err));
     made.members->is_kept = true;
-    return pir_buffer_append(&world->rings, &world->ring_count, &made, sizeof made) ? PIR_OK
-                                                                                    : pir_out_of_memory(err);
+    return pir_buffer_append(&world->rings, &world->ring_count, &made, sizeof made, err);
 }
 
 pir_status pir_comm_set_up_ring(pir_comm *world, int64_t ring_id, uint64_t name, int64_t size, int64_t place,

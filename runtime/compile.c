@@ -15,12 +15,12 @@ static pir_status note_inputs(pir_model *model, pir_error *err) {
     if (!next) return pir_out_of_memory(err);
     for (const pir_op *op = program->body.first; op; op = op->next) {
         if (!pir_op_is_input(op)) continue;
-        *next++ = (pir_input_info){pir_op_source_name(op), pir_result(op, 0)->tensor.type,
-                                   pir_attr_int(pir_op_extra(op, "lod_level")), model->budget.limit};
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!pir_map_put(&model->inputs_by_name, &program->arena, model->inputs[i].name, &model->inputs[i]))
+        *next = (pir_input_info){pir_op_source_name(op), pir_result(op, 0)->tensor.type,
+                                 pir_attr_int(pir_op_extra(op, "lod_level")), model->budget.limit};
+        if (!pir_map_put(&model->inputs_by_name, &program->arena, next->name, next))
             return pir_out_of_memory(err);
+        next++;
+    }
     return PIR_OK;
 }
 

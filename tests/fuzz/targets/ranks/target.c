@@ -1,8 +1,7 @@
 /* Takes a program through the passes for distribution, and runs or trains it on a few ranks.
  *
  * In the script, $N stands for the rank that comes N after each rank, so the ranks' programs may differ. The
- * line
- * "#& 2 1 ..." gives the settings below, in their order. */
+ * line "#& 2 1 ..." gives the settings below, in their order. */
 #include <ctype.h>
 #include <stdlib.h>
 
